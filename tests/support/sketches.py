@@ -196,7 +196,7 @@ def crayon(rng, **camera):
 
 
 def outline(rng, color=(25, 25, 30), width=3, gap=0, paper=WHITE):
-    """Pen on white, with carets, names, waves and a compass. `gap` points of the coast are missing."""
+    """Pen on white, with carets, names, waves and a compass. The coast lacks `gap` points."""
     land = invent_land(rng)
     truth, image = masks_of(land, 30), Image.new("RGB", SIZE, paper)
     lines = [land.coasts[0][gap:], *land.coasts[1:], land.lake]
@@ -263,7 +263,7 @@ def misplaced(board, truth):
             continue
         meant, touched = (
             hexes_of(mask, grid, 0.15 if name == "river" else 0.5),
-            hexes_of(mask, grid, 0.1),
+            hexes_of(mask, grid, 0.02),
         )
         counts[name] = int(
             (found & ~near(touched, grid)).sum() + (meant & ~near(found, grid)).sum()

@@ -76,8 +76,11 @@ def _label_regions(page: Page, raster: Raster) -> Numbers:
     """Thickened ink parts the regions. They then grow back, so that straits stay open."""
     labels = raster.label(page.paper & ~raster.dilate(page.ink, GAP_RADIUS))
     # Paper that is nowhere far from paint is a gap in the coloring.
-    painted = raster.dilate(page.water | page.peaks, max(2, 2 * page.streak))
-    painted |= raster.dilate(page.ground, max(5, 2 * page.streak))
+    painted = np.zeros_like(page.paper)
+    for paint, least in ((page.water | page.peaks, 2), (page.ground, 6)):
+        if paint.any():
+            steps = raster.steps(raster.rim(paint), page.paper)
+            painted |= (steps >= 0) & (steps <= max(least, 2.5 * page.streak) * raster.unit)
     is_kept = np.zeros(labels.max() + 1, bool)
     is_kept[labels[~painted]] = True
     is_kept[0] = False
@@ -169,21 +172,23 @@ def _outer_meanings(
         coast = np.flatnonzero(first & second if (first & second).any() else page.ink)
         raise InputError(
             f"The sketch has a coast that runs off the paper, through "
-            f"{raster.place(coast[len(coast) // 2])}, and either side of it could be the land. "
+            f"{raster.place(raster.middle(coast))}, and either side of it could be the land. "
             "Put a dab of green on the land, or of blue in the sea, or close the outline."
         )
     return meanings | dict.fromkeys(lands, LAND)
 
 
 def _is_snowcap(region: Region, page: Page) -> bool:
-    return region.border({PEAKS}) > 0.6 and region.area < np.count_nonzero(page.peaks)
+    return region.border({PEAKS}) > 0.6 and region.area < int(page.peaks.sum())
 
 
 def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], page: Page) -> None:
     """From the outside in: within the sea a loop is land, and within land it is a lake."""
     is_paper_sea = sum(regions[n].area for n in meanings if meanings[n] == WATER) > page.water.sum()
     left = {number: region for number, region in regions.items() if number not in meanings}
-    is_land_green = page.ground.sum() > sum(region.area for region in left.values())
+    is_land_green = page.ground.sum() > sum(
+        region.area for number, region in regions.items() if meanings.get(number, LAND) == LAND
+    )
     while left:
         seas = {BLUE, *(number for number in meanings if meanings[number] == WATER)}
         lands = {PEAKS, GROUND, *(number for number in meanings if meanings[number] != WATER)}
@@ -198,7 +203,8 @@ def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], pa
             elif coast > 0.15:
                 found[number] = LAND
             elif region.border({BLUE}) > 0.15:
-                found[number] = "" if is_land_green else LAND
+                is_missed = page.streak or region.border({GROUND}) > 0.15
+                found[number] = "" if is_land_green and is_missed else LAND
             elif any(region.touching[each] for each in seas - {BLUE}):
                 found[number] = WATER  # a bay with a narrow mouth
             elif max(shores) > max(0.55, 0.85 * sum(shores)):

@@ -44,6 +44,7 @@ RANGES = (
 WORDS = ("white", "black", *dict.fromkeys(each.word for each in RANGES))
 # In levels of 255: how far a color's channels differ, and the limits of white and of black.
 LEAST_CHROMA, DARKEST_WHITE, LIGHTEST_BLACK = 22, 218, 72
+DARKEST_PAPER = 200
 # Two shades of one color differ at least by this ratio.
 SHADE_RATIO = 0.84
 # How far to look, in units, for the two colors that a soft edge blends.
@@ -56,6 +57,8 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
     words = word_numbers(pixels)
     value = pixels.max(axis=0)
     ground = raster.closing(value, 2)
+    if scan.is_photo:  # the edge of a shadow is never quite evened out
+        words[(words == WORDS.index("gray")) & (value >= DARKEST_PAPER)] = WORDS.index("white")
     # A thin line covers only part of each pixel, so it is pale, or has the color beneath it.
     is_bare = raster.closing(words == WORDS.index("white"), 2)
     words[(words == WORDS.index("white")) & (ground - value > 26)] = WORDS.index("gray")
@@ -127,23 +130,28 @@ def _without_blends(words: NDArray[np.uint8], pixels: Pixels, raster: Raster) ->
 
 
 def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
-    """The darker of two greens. That is neither the edge of black ink nor a shadow."""
+    """The darker of two greens. That is not black ink's edge, a shadow, or all but a highlight."""
     green = colors["green"] & ~raster.dilate(colors["black"], 1)
-    dark = darker_shade(green, scan.pixels[1], raster)
+    dark = darker_shade(green, scan.pixels[1], raster, least_light=0.1)
     if dark is None:
         return np.zeros_like(green)
     if scan.is_photo:
         # A shadow dims every channel alike, and another crayon does not.
         light = scan.pixels[:, green & ~dark].mean(axis=1)
-        sums = [raster.blur(plane * green, 5) + np.float32(1) for plane in scan.pixels]
-        ratios = np.stack(sums) / light[:, None, None].astype(np.float32)
-        dark = dark & (ratios.min(axis=0) < 0.86 * ratios.max(axis=0))
+        near = np.stack([raster.blur(plane * green, 5) + np.float32(1) for plane in scan.pixels])
+        offsets = near / near.sum(axis=0) - (light / light.sum())[:, None, None]
+        dark = dark & (np.abs(offsets).max(axis=0) > 0.04)
         dark = raster.opening(raster.closing(dark, 3), 4)
     return colors["green"] & raster.dilate(dark, 1)
 
 
-def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Flags | None:
-    """The darker part of a color that has two shades: two peaks in its histogram of `levels`."""
+def darker_shade(
+    flags: Flags, levels: NDArray[np.uint8], raster: Raster, least_light: float = 0
+) -> Flags | None:
+    """The darker part of a color that has two shades: two peaks in its histogram of `levels`.
+
+    A lighter peak counts if it is at least `least_light` times as high as the main one.
+    """
     inner = flags & raster.erode(raster.closing(flags, 1), 2)
     if np.count_nonzero(inner) < 0.2 * np.count_nonzero(flags):
         inner = flags
@@ -156,12 +164,12 @@ def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Fla
     main, least = int(counts.argmax()), 40 * raster.unit**2
     darker = range(int(SHADE_RATIO * main), 0, -1)
     lighter = range(int(main / SHADE_RATIO) + 1, 256)
-    for others, fewest in ((darker, least), (lighter, max(least, 0.1 * counts[main]))):
+    for others, fewest in ((darker, least), (lighter, max(least, least_light * counts[main]))):
         for other in sorted(others, key=lambda level: -counts[level]):
             low, high = sorted((main, other))
             between = counts[low : high + 1]
             if counts[other] > fewest and between.min() < 0.6 * counts[other]:
                 valley = np.flatnonzero(between <= between.min() + 0.05 * counts[other])
-                is_dark = raster.closing(inner & (levels <= low + valley.mean()), 2)
+                is_dark: Flags = raster.closing(inner & (levels <= low + valley.mean()), 2)
                 return flags & raster.dilate(raster.opening(is_dark, 3), 1)
     return None

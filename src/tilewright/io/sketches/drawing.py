@@ -60,7 +60,9 @@ def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> 
     ink &= shown
     paper = colors.pop("white") & shown
 
-    streak = 0
+    # Many holes in the paint show that it was scribbled, even if they are too few to be streaks.
+    holes = raster.label(paper)[raster.dilate(colors["blue"] | colors["green"], 1)]
+    streak = 2 if np.count_nonzero(np.bincount(holes)) > 40 else 0
     for layers in (named, colors):
         for name, flags in sorted(layers.items(), key=lambda item: -np.count_nonzero(item[1])):
             if layers is colors and name not in (*NATURAL_MEANINGS, "black"):
@@ -74,7 +76,7 @@ def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> 
     for word, meaning in NATURAL_MEANINGS.items():
         paint[meaning] = paint.get(meaning, nothing) | colors.pop(word)
     land = np.logical_or.reduce([flags for name, flags in paint.items() if name != WATER])
-    check_unknown(colors, land | paper, pixels, raster)
+    check_unknown(colors, land, paper, pixels, raster)
 
     water = raster.closing(paint[WATER], 1) | raster.closing(paint[WATER], 4) & ink
     paint[WATER] = water & raster.dilate(raster.opening(water, pen.STROKE_RADIUS), 2)
@@ -99,13 +101,15 @@ def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> 
     areas = raster.spread(areas, areas == 0)
     land = (areas != NUMBERS[WATER]) & (areas != 0)
     _refuse_speckles(areas, streams, raster)
+    if scan.is_photo and MOUNTAINS not in named:
+        _refuse_gray_rim(areas == NUMBERS[MOUNTAINS], raster)
     if not land.any():
         raise _no_land(seen, ink, raster)
     if not dark.any() and LAND not in named and _is_patches(green, land, raster):
         areas[green] = NUMBERS[FOREST]
     if carets.any():
         areas[raster.closing(raster.dilate(carets & land, 4), 10) & land] = NUMBERS[MOUNTAINS]
-    lines = {name: raster.closing(named[name], 3) for name in LINES if name in named}
+    lines = {name: named[name] for name in LINES if name in named}
     return Drawing(areas, streams, lines, named.get(TOWN, nothing))
 
 
@@ -152,6 +156,16 @@ def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -
             f"The sketch's colors are too faint or too mixed to tell apart, most of all near "
             f"{raster.place(int(mixed.argmax()))}. Color it more firmly, or photograph it in "
             "daylight with some bare paper showing."
+        )
+
+
+def _refuse_gray_rim(peaks: Flags, raster: Raster) -> None:
+    if share(peaks, raster.rim(np.ones_like(peaks))) > 0.5:
+        raise InputError(
+            "The sketch is gray or brown along most of its edge, which may be a table or dim paper. "
+            "Crop it, or photograph it in daylight. If those are mountains, add ",
+            Option("legend", "gray=mountains"),
+            ".",
         )
 
 

@@ -17,9 +17,10 @@ from tilewright.errors import (
     unknown_name,
 )
 from tilewright.grid import Flags
+from tilewright.io.sketches import pen
 from tilewright.io.sketches.colors import WORDS, darker_shade, word_numbers
 from tilewright.io.sketches.paper import Pixels
-from tilewright.io.sketches.raster import Raster
+from tilewright.io.sketches.raster import Raster, share
 from tilewright.log import log
 
 LAND, WATER, FOREST, MOUNTAINS = "open", "water", "forest", "mountains"
@@ -105,6 +106,8 @@ def take_named(
             flags = _of_code(color, others, colors, pixels, raster)
         else:
             flags = _of_word(color, colors, pixels, raster)
+        if legend[color] == TOWN:
+            flags = pen.find_dots(flags, raster, is_ink=share(colors["black"], flags) > 0.5)
         if not flags.any():
             log.warning(f"The legend names {color}, but the sketch has no such color.")
         named[legend[color]] = named.get(legend[color], False) | flags
@@ -146,9 +149,11 @@ def _of_code(
     return flags
 
 
-def check_unknown(unknown: dict[str, Flags], land: Flags, pixels: Pixels, raster: Raster) -> None:
+def check_unknown(
+    unknown: dict[str, Flags], land: Flags, paper: Flags, pixels: Pixels, raster: Raster
+) -> None:
     """Refuse colors with no meaning that cover much, and warn of those that look deliberate."""
-    large = []
+    large = {}
     for word, flags in unknown.items():
         solid = raster.opening(raster.closing(flags, 1), 6 if word == "black" else 2)
         patches = list(raster.components(solid, least_area=20))
@@ -157,18 +162,20 @@ def check_unknown(unknown: dict[str, Flags], land: Flags, pixels: Pixels, raster
                 log.warning(_left_out(f"lines in {word}", f"{word}={ROAD}"))
             continue
         color = f"{word} ({code_of(np.median(pixels[:, solid & flags], axis=1).astype(np.uint8))})"
-        place = raster.place(patches[0][len(patches[0]) // 2])
+        place = raster.place(raster.middle(patches[0]))
         is_dots = len(patches[0]) < (30 * raster.unit) ** 2
-        if not is_dots and (solid.mean() > 0.03 or solid.sum() > 0.1 * land.sum()):
-            large.append((word, f"{color} covers {flags.mean():.0%} of it, around {place}"))
+        if not is_dots and (solid.mean() > 0.03 or solid.sum() > 0.1 * (land | paper).sum()):
+            is_around = share(flags, raster.rim(np.ones_like(flags))) > 0.5
+            guess = "sea" if is_around else "hills" if land.sum() > flags.sum() else "land"
+            large[f"{word}={guess}"] = f"{color} covers {flags.mean():.0%} of it, around {place}"
         else:
             entry = f"{word}={TOWN if is_dots else 'hills'}"
             log.warning(_left_out(f"marks in {color}, such as the one at {place},", entry))
     if large:
         raise InputError(
-            f"The sketch has a color with no meaning: {'; '.join(text for _, text in large)}. Add ",
-            Option("legend", ",".join(f"{word}=hills" for word, _ in large)),
-            ", or in place of hills say sea, land, forest, desert, another terrain, or ignore.",
+            f"The sketch has a color with no meaning: {'; '.join(large.values())}. Add ",
+            Option("legend", ",".join(large)),
+            ", or give another meaning: sea, land, forest, desert, any terrain, or ignore.",
         )
 
 

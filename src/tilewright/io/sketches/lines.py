@@ -17,14 +17,18 @@ Corner = frozenset[tuple[int, int]]  # the three hexes that meet there
 
 # In units. A shorter branch is a bump on a stroke.
 SHORTEST_BRANCH = 14
+# In units. A river that begins or ends this near to water is joined to it.
+SOURCE_REACH, MOUTH_REACH = 3, 12
 OFF_STROKE = 2**30
 
 
-def trace(strokes: Flags, raster: Raster, pull: Numbers | None = None) -> Iterator[list[Numbers]]:
+def trace(
+    strokes: Flags, raster: Raster, pull: Numbers | None = None, *, loops: bool = False
+) -> Iterator[list[Numbers]]:
     """For each stroke, paths of pixels along its middle: the longest, and then its branches.
 
     This is TEASAR (Sato and others, 2000). A stroke's paths all lead to its pixel with the most
-    `pull`, or to one of its ends if none has any.
+    `pull`, or to one of its ends if none has any. They form a tree, unless it may have `loops`.
     """
     pieces = list(raster.components(strokes, least_area=8))
     if not pieces:
@@ -40,21 +44,47 @@ def trace(strokes: Flags, raster: Raster, pull: Numbers | None = None) -> Iterat
     rises = np.where(strokes, np.array([16, 8, 4, 2, 1])[depth], OFF_STROKE)
     parents = raster.flood(np.array(roots), np.zeros_like(rises), rises, OFF_STROKE)[1]
     lengths = raster.steps(raster.flags(np.array(roots)), strokes).ravel()
-    reach = SHORTEST_BRANCH * raster.unit
+    reach, width = SHORTEST_BRANCH * raster.unit, raster.size[0]
     for nodes in pieces:
-        paths = []
+        paths: list[Numbers] = []
         while len(nodes):
             path = [int(nodes[lengths[nodes].argmax()])]
             while (parent := parents.item(path[-1])) >= 0:
                 path.append(parent)
+            if loops and paths:
+                earlier = np.concatenate(paths)
+                offsets = np.divmod(earlier, width) - np.array(divmod(path[0], width))[:, None]
+                distances = np.hypot(*offsets)
+                if distances.min() < 1.5 * reach:  # it has met that path from the far side
+                    path[:0] = _line(earlier[distances.argmin()], path[0], raster).tolist()
             paths.append(np.array(path))
-            ys, xs = np.divmod(nodes, raster.size[0])
+            ys, xs = np.divmod(nodes, width)
             is_left = np.ones(len(nodes), bool)
             for node in path[:: round(reach / 2)]:
-                y, x = divmod(node, raster.size[0])
+                y, x = divmod(node, width)
                 is_left &= (ys - y) ** 2 + (xs - x) ** 2 > reach**2
             nodes = nodes[is_left]
         yield paths
+
+
+def to_water(path: Numbers, is_water: Flags, raster: Raster) -> Numbers:
+    """Carries the ends of a river on into any water that they all but reach."""
+    width = raster.size[0]
+    for reach in (SOURCE_REACH, MOUTH_REACH):
+        path = path[::-1]
+        (y, x), far = divmod(int(path[-1]), width), round(reach * raster.unit)
+        top, left = max(0, y - far), max(0, x - far)
+        ys, xs = np.nonzero(is_water[top : y + far + 1, left : x + far + 1])
+        if len(ys):
+            middle = round(top + ys.mean()) * width + round(left + xs.mean())
+            path = np.concatenate([path, _line(path[-1], middle, raster)])
+    return path
+
+
+def _line(start: int, end: int, raster: Raster) -> Numbers:
+    first, last = (np.array(divmod(node, raster.size[0])) for node in (start, end))
+    points = np.linspace(first, last, np.abs(last - first).sum() + 1).round().astype(np.intp)
+    return np.asarray(points @ (raster.size[0], 1))
 
 
 def chain_along(path: Numbers, sampler: Sampler) -> list[Cell]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from tilewright.errors import InputError, quote
-from tilewright.files.images import open_image
+from tilewright.files.images import PILLOW_ERRORS, open_image
 from tilewright.grid import Flags
 from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.pictures.attachment import flattened
@@ -25,6 +25,8 @@ TINT_SPREAD = 0.065
 DARKEST_PAPER = 70
 # Paper under less than this share of the light that is expected there lies in a shadow.
 SHADOW = 0.9
+# In levels of 255. Lines that are darker than this were drawn.
+DEEPEST_RULING = 190
 # The paper's own edge and its shadow, or a frame's line, in units.
 EDGE_WIDTH = 6
 
@@ -43,7 +45,12 @@ def open_picture(source: bytes | Image.Image) -> Image.Image:
         image = open_image(io.BytesIO(source))
         ImageOps.exif_transpose(image, in_place=True)
     elif isinstance(source, Image.Image):
-        image = ImageOps.exif_transpose(source) or source
+        try:
+            image = ImageOps.exif_transpose(source) or source
+        except PILLOW_ERRORS:  # Pillow reads a file only now
+            raise InputError(
+                "The picture is damaged, or its file is closed. Open it again."
+            ) from None
     else:
         raise InputError(f"{quote(source)} is not a picture: give a file or a Pillow image.")
     if not image.width or not image.height:
@@ -57,9 +64,10 @@ def even_paper(image: Image.Image, raster: Raster) -> Scan:
     method = Image.Resampling.NEAREST if is_small else Image.Resampling.BOX
     image = flattened(image).resize(raster.size, method)
     pixels = np.stack([np.asarray(band) for band in image.split()])
-    sheet = np.ones(raster.shape, bool)
     is_paper = _find_paper(pixels, raster)
-    if is_paper is not None:
+    if is_paper is None:
+        sheet = _find_painting(pixels, raster)
+    else:
         sheet = _find_sheet(pixels, is_paper, raster)
         light = _light(pixels, is_paper & sheet, sheet, raster)
         pixels = np.minimum(pixels * (255 / light), 255).astype(np.uint8)
@@ -115,7 +123,8 @@ def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
     """A sheet is convex, and is either bare along its edges or colored blue or green up to them."""
     papers = pixels[:, ::4, ::4][:, is_paper[::4, ::4]]
     lightest = np.percentile(papers[1], 90)
-    red, green, blue = pixels * np.float32(papers[1].mean() / papers.mean(axis=1))[:, None, None]
+    balance = (papers[1].mean() / papers.mean(axis=1)).astype(np.float32)
+    red, green, blue = pixels * balance[:, None, None]
     # A gray table has the paper's tint, but a step in brightness parts it from the paper.
     step = raster.dilate(pixels[1], 2) - raster.erode(pixels[1], 2)
     is_smooth = raster.opening(is_paper & (step < 0.1 * lightest), 2)
@@ -124,9 +133,19 @@ def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
         return sheet
     is_yellow = (green - blue > 3 * (red - green)) & (green > blue + 40)
     is_drawn = bare | raster.opening((np.maximum(green, blue) > red + 15) | is_yellow, 1)
-    hull, is_four_sided = raster.hull(is_drawn)
-    is_sheet = is_four_sided or share(is_drawn, raster.rim(np.ones_like(hull))) > 0.2
-    return raster.erode(hull, EDGE_WIDTH) if is_sheet else np.ones_like(hull)
+    hull = raster.hull(is_drawn)[0]
+    return raster.erode(hull, EDGE_WIDTH) if hull.mean() > 0.25 else np.ones_like(hull)
+
+
+def _find_painting(pixels: Pixels, raster: Raster) -> Flags:
+    """With no paper to go by: four-sided blue, green or white, in a frame or on a table."""
+    red, green, blue = pixels.astype(np.int16)
+    is_drawn = (np.maximum(green, blue) > red + 15) | (pixels.min(axis=0) > 220)
+    everything = np.ones_like(is_drawn)
+    if share(is_drawn, raster.rim(everything)) > 0.2:
+        return everything
+    sheet = within_border(raster.opening(is_drawn, 1), raster)
+    return everything if sheet is None else sheet
 
 
 def _blocks(plane: NDArray[Any], raster: Raster, count: int = BLOCKS) -> NDArray[Any]:
@@ -158,7 +177,7 @@ def _light(pixels: Pixels, is_paper: Flags, sheet: Flags, raster: Raster) -> Flo
     is_known = is_lit | is_dim & coarse.connected(coarse.dilate(is_dim, 2), is_dim & is_outer)
     planes = [Image.fromarray(_filled(color, is_known).astype(np.float32)) for color in colors]
     resized = [np.asarray(plane.resize(raster.size, Image.Resampling.BILINEAR)) for plane in planes]
-    return np.maximum(np.stack(resized), 1)
+    return np.stack(resized).clip(min=1)
 
 
 def _filled(values: Floats, is_known: Flags) -> Floats:
@@ -186,10 +205,10 @@ def _without_ruling(pixels: Pixels, sheet: Flags, raster: Raster) -> Pixels:
     # A blue ruling hardly shows in the blue channel, so take the one in which the pen stands out.
     depths = [(raster.closing(plane, 3) - plane) * sheet for plane in pixels]
     deepest = [_blocks(plane, raster, 16)[is_bare].max(axis=1) for plane in depths]
-    rulings = np.array([1.3 * np.percentile(each, 35) + 4 for each in deepest])
+    rulings = np.array([1.4 * np.percentile(each, 15) + 4 for each in deepest])
     contrasts = np.array([np.percentile(each, 95) for each in deepest]) / rulings
     best = int(contrasts.argmax())
-    if rulings.max() < 20 or contrasts[best] < 1.2:
+    if not 20 <= rulings.max() <= DEEPEST_RULING or contrasts[best] < 1.2:
         return pixels
     is_drawn = np.any(
         [plane > ruling for plane, ruling in zip(depths, rulings, strict=True)], axis=0

@@ -10,6 +10,7 @@ STROKE_RADIUS = 5
 # The letters of a word are at most twice this far apart.
 LETTER_RADIUS = 6
 SMALLEST_CARET, TALLEST_CARET = 6, 60
+WIDEST_DOT = 45
 # Hatching covers more of the paper than this.
 HATCHING = 0.3
 RANGE_COLORS = ("gray", "brown")
@@ -22,7 +23,7 @@ def take_ink(colors: dict[str, Flags], raster: Raster) -> Flags:
     near_paper = raster.dilate(raster.opening(colors["white"], STROKE_RADIUS), STROKE_RADIUS)
     sea = raster.opening(colors["blue"], STROKE_RADIUS)
     strokes = {
-        word: flags & ~ink & ~_colored_in(flags & ~ink, raster)
+        word: flags & ~ink & ~_colored_in(flags, raster)
         for word, flags in colors.items()
         if word in RANGE_COLORS
         or (word not in ("white", "black") and _may_be_outline(flags, near_paper, raster))
@@ -88,24 +89,34 @@ def _widest(flags: Flags, raster: Raster) -> Flags:
     return flags & raster.flags(*(nodes for nodes in strokes if _box(nodes, raster).min() > 50))
 
 
+def find_dots(flags: Flags, raster: Raster, *, is_ink: bool) -> Flags:
+    """Marks of any shape. In a color that also draws lines or writing, only solid ones."""
+    marks = raster.components(raster.closing(flags, 2), least_area=100)
+    long = raster.flags(*(nodes for nodes in marks if _box(nodes, raster).max() > WIDEST_DOT))
+    if not is_ink and not long.any():
+        return flags
+    for radius in range(2, STROKE_RADIUS + 1):
+        dots = raster.opening(flags, radius)
+        if share(dots, long) < 0.2:
+            break
+    return flags & raster.dilate(dots, 1)
+
+
 def find_boxes(ink: Flags, drawn: Flags, raster: Raster) -> Flags:
     """The upright rectangles with something `drawn` in them, such as a title or a key."""
     boxes, slack = np.zeros_like(ink), round(7 * raster.unit)
     for nodes in raster.components(raster.dilate(ink, 1), least_area=500):
         ys, xs = np.divmod(nodes, raster.size[0])
         top, left, bottom, right = ys.min(), xs.min(), ys.max() + 1, xs.max() + 1
-        rows, cols = (
-            (ys < top + slack, ys >= bottom - slack),
-            (xs < left + slack, xs >= right - slack),
+        rows = ys < top + slack, ys >= bottom - slack
+        cols = xs < left + slack, xs >= right - slack
+        has_corners = all((row & col).any() for row in rows for col in cols)
+        is_box = has_corners and np.any([*rows, *cols], axis=0).mean() > 0.8
+        is_label = (
+            right - left > 8 * slack and (bottom - top) * (right - left) < 0.15 * raster.count
         )
-        is_box = all((row & col).any() for row in rows for col in cols)
-        is_box &= np.mean(rows[0] | rows[1] | cols[0] | cols[1]) > 0.8
-        is_small = (bottom - top) * (right - left) < 0.15 * raster.count
-        if (
-            is_box
-            and is_small
-            and drawn[top + slack : bottom - slack, left + slack : right - slack].any()
-        ):
+        inside = drawn[top + slack : bottom - slack, left + slack : right - slack]
+        if is_box and is_label and inside.any():
             boxes[top:bottom, left:right] = True
     return boxes
 
@@ -150,9 +161,15 @@ def without_writing(loops: Numbers, ink: Flags, is_large: Flags, raster: Raster)
         rims = raster.dilate(rims, 1) & ink | small
     marks, loops = ink & ~long_strokes(ink, raster), loops.copy()
     for nodes in raster.components(raster.dilate(marks | small, LETTER_RADIUS)):
-        own, drawn = nodes[small.ravel()[nodes]], nodes[marks.ravel()[nodes]]
-        if len(own) and len(drawn) and np.mean(rims.ravel()[drawn]) < 0.8:
-            loops.ravel()[own] = 0
+        own, loose = nodes[small.ravel()[nodes]], nodes[(marks & ~rims).ravel()[nodes]]
+        if len(loose) < 0.15 * marks.ravel()[nodes].sum():
+            continue
+        # A letter stands in line with other ink of its height. An island's name need not.
+        numbers, rows = loops.ravel()[own], own // raster.size[0]
+        is_in_line = np.isin(rows, loose // raster.size[0])
+        for number in np.unique(numbers):
+            if is_in_line[numbers == number].mean() > 0.75:
+                loops.ravel()[own[numbers == number]] = 0
     for nodes in raster.components(rims):
         own = nodes[small.ravel()[nodes]]
         if len(np.unique(loops.ravel()[own])) > 2:  # the quarters or the points of a compass
@@ -170,6 +187,6 @@ def long_strokes(ink: Flags, raster: Raster) -> Flags:
 def ends_of(stroke: Numbers, raster: Raster) -> str:
     """Where the two pixels are that are the farthest apart along a stroke."""
     flags = raster.flags(stroke)
-    first = raster.steps(raster.flags(stroke[:1]), flags).ravel().argmax(keepdims=True)
-    last = raster.steps(raster.flags(first), flags).argmax()
-    return f"{raster.place(first.item())}, and at {raster.place(int(last))}"
+    first = int(raster.steps(raster.flags(stroke[:1]), flags).argmax())
+    last = int(raster.steps(raster.flags(np.array([first])), flags).argmax())
+    return f"{raster.place(first)}, and at {raster.place(last)}"

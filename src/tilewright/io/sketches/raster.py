@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, Self
+from itertools import pairwise
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from tilewright.grid import Flags, Grid
 
 Numbers = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
+Plane = TypeVar("Plane", bound=NDArray[Any])
 
 # Lengths in this package are in units, of which a picture's longer side has this many.
 UNITS = 640
@@ -51,27 +53,38 @@ class Raster:
         scale = self._source_width / width
         return f"pixel ({int((x + 0.5) * scale)}, {int((y + 0.5) * scale)}), at the {part}"
 
+    def middle(self, nodes: Numbers) -> int:
+        """The one that is nearest to their center."""
+        ys, xs = np.divmod(nodes, self.size[0])
+        return int(nodes[np.hypot(ys - ys.mean(), xs - xs.mean()).argmin()])
+
     # Morphology, by an octagon. It takes gray levels as well as flags.
 
-    def dilate(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+    def dilate(self, plane: Plane, radius: float) -> Plane:
+        if not plane.any():
+            return plane
         for step in range(round(radius * self.unit)):
-            wide = plane.copy()
-            np.maximum(wide[:, 1:], plane[:, :-1], out=wide[:, 1:])
-            np.maximum(wide[:, :-1], plane[:, 1:], out=wide[:, :-1])
+            # Shifting the flat array is quicker, but carries each row's ends into the next row.
+            flat, wide = plane.ravel(), plane.copy(order="C")
+            np.maximum(flat[:-2], flat[2:], out=wide.ravel()[1:-1])
+            wide[:, 0], wide[:, -1] = plane[:, 1], plane[:, -2]
+            np.maximum(wide, plane, out=wide)
             source = wide.copy() if step % 2 else plane
             np.maximum(wide[1:], source[:-1], out=wide[1:])
             np.maximum(wide[:-1], source[1:], out=wide[:-1])
             plane = wide
         return plane
 
-    def erode(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+    def erode(self, plane: Plane, radius: float) -> Plane:
+        if not plane.any():
+            return plane
         return ~self.dilate(~plane, radius)
 
-    def opening(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+    def opening(self, plane: Plane, radius: float) -> Plane:
         """Without the parts that are at most twice the radius wide."""
         return self.dilate(self.erode(plane, radius), radius)
 
-    def closing(self, plane: NDArray[Any], radius: float) -> NDArray[Any]:
+    def closing(self, plane: Plane, radius: float) -> Plane:
         """With the gaps filled that are at most twice the radius wide."""
         return self.erode(self.dilate(plane, radius), radius)
 
@@ -84,7 +97,7 @@ class Raster:
 
     def rim(self, flags: Flags) -> Flags:
         """The outermost pixels of an area, including those on the picture's edge."""
-        inner = self.erode(flags, 1)
+        inner = self.erode(flags, 1).copy()
         inner[[0, -1]] = inner[:, [0, -1]] = False
         return flags & ~inner
 
@@ -96,7 +109,7 @@ class Raster:
         for xs, order in ((lefts, ys), (rights, ys[::-1])):
             chain: list[tuple[int, int]] = []
             for point in zip(xs[order].tolist(), order.tolist(), strict=True):
-                while len(chain) > 1 and _signed_area([*chain[-2:], point]) >= 0:
+                while len(chain) > 1 and _turn(chain[-2], chain[-1], point) >= 0:
                     chain.pop()
                 chain.append(point)
             points += chain
@@ -161,13 +174,16 @@ class Raster:
 
 
 def share(flags: Flags, among: Flags) -> float:
-    return np.count_nonzero(flags & among) / max(1, np.count_nonzero(among))
+    return int(np.count_nonzero(flags & among)) / max(1, int(np.count_nonzero(among)))
 
 
 def _bytes(flags: Flags) -> NDArray[np.uint8]:
     return flags.ravel().view(np.uint8)
 
 
+def _turn(a: tuple[int, int], b: tuple[int, int], c: tuple[int, int]) -> int:
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
 def _signed_area(points: list[tuple[int, int]]) -> float:
-    sides = zip(points, [*points[1:], points[0]], strict=True)
-    return sum(x * next_y - next_x * y for (x, y), (next_x, next_y) in sides) / 2
+    return sum(_turn(points[0], *pair) for pair in pairwise(points)) / 2

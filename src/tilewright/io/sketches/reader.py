@@ -24,11 +24,11 @@ from tilewright.io.sketches.raster import UNITS, Numbers, Raster
 from tilewright.io.sketches.sampling import Sampler
 from tilewright.log import log
 
-MOST_PIXELS_ACROSS = 2048
+MOST_PIXELS_ACROSS = 1280
 # In units. A shorter stroke of water is a pond or the tip of a bay.
 SHORTEST_RIVER = 30
-# In units. A river that stops this near to water flows into it.
-MOUTH_REACH = 12
+# In units. A town this near to land is moved onto it.
+TOWN_REACH = 12
 # In square units. Less is a speck.
 SMALLEST_PATCH = 30
 SEA = NUMBERS[WATER]
@@ -56,7 +56,8 @@ def read_sketch(
                 lines.link(masks[RIVER], chain, is_water, grid, merges=True)
     if ROAD in drawing.lines:
         # A town's dot hides the roads that meet there.
-        for paths in lines.trace(drawing.lines[ROAD] | raster.dilate(drawing.towns, 3), raster):
+        roads = raster.dilate(drawing.lines[ROAD] | drawing.towns, 3)
+        for paths in lines.trace(roads, raster, loops=True):
             for path in paths:
                 if drawing.lines[ROAD].ravel()[path].any():
                     chain = lines.chain_along(path, sampler)
@@ -99,26 +100,12 @@ def _find_rivers(drawing: Drawing, raster: Raster) -> tuple[list[Numbers], list[
         if not is_named and source and source == mouth:
             straits += paths
         elif is_named or not is_short:
-            rivers += [_to_water(path, is_water, raster) for path in paths]
+            rivers += [lines.to_water(path, is_water, raster) for path in paths]
         else:
             ponds += paths
     is_wet = raster.connected(strokes, raster.flags(*straits, *ponds))
     areas[is_wet & drawing.streams] = SEA
     return rivers, straits
-
-
-def _to_water(path: Numbers, is_water: Flags, raster: Raster) -> Numbers:
-    """Carries the ends of a path on into any water that they all but reach."""
-    width = raster.size[0]
-    for reach in (3, MOUTH_REACH):
-        path = path[::-1]
-        (y, x), far = divmod(int(path[-1]), width), round(reach * raster.unit)
-        top, left = max(0, y - far), max(0, x - far)
-        ys, xs = np.nonzero(is_water[top : y + far + 1, left : x + far + 1])
-        if len(ys):
-            line = np.linspace((y, x), (top + ys.mean(), left + xs.mean()), 2 * far).round()
-            path = np.concatenate([path, line.astype(np.intp) @ (width, 1)])
-    return path
 
 
 def _sample_areas(
@@ -205,10 +192,10 @@ def _place_towns(
     for nodes in raster.components(raster.closing(dots, 2), least_area=6):
         y, x = np.mean(np.divmod(nodes, raster.size[0]), axis=1, keepdims=True)
         middle = divmod(sampler.hexes_at(y, x).item(), grid.cols)
-        reach = max(1, round(MOUTH_REACH * raster.unit / sampler.hex_width))
+        reach = max(1, round(TOWN_REACH * raster.unit / sampler.hex_width))
         cell = next((cell for cell in grid.disk(middle, reach) if hexes[cell] != SEA), None)
         if cell is None:
-            place = raster.place(nodes[len(nodes) // 2])
+            place = raster.place(raster.middle(nodes))
             log.warning(f"The sketch's town at {place}, is out at sea, and is left out.")
         else:
             hexes[cell] = NUMBERS["urban"]

@@ -53,7 +53,7 @@ class Sampler:
                 ::order
             ]
             found.append(row * self.grid.cols + col)
-        return np.where(distances[0] <= distances[1], *found)
+        return np.asarray(np.where(distances[0] <= distances[1], *found))
 
     @cached_property
     def owners(self) -> Numbers:

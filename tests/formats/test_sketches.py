@@ -1,0 +1,400 @@
+"""Sketches and heightmaps, read onto hexes."""
+
+import io
+import re
+
+import numpy as np
+import pytest
+from PIL import Image, ImageChops, ImageDraw
+
+import tilewright as tw
+from tests.support import sketches
+from tests.support.sketches import (
+    BLACK,
+    SIZE,
+    WHITE,
+    blob,
+    misplaced,
+    near,
+    painted,
+    sketch,
+    wiggle,
+)
+from tilewright.errors import message_of
+from tilewright.io.sketches import open_picture, read_heights, read_sketch
+
+GRID = tw.Grid(30, 49, "even-q")
+BLUE, GREEN, GRAY, RED = (0, 162, 232), (34, 177, 76), (127, 127, 127), (237, 28, 36)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(7)
+
+
+def page(color):
+    image = Image.new("RGB", SIZE, color)
+    return image, ImageDraw.Draw(image)
+
+
+def island(rng):
+    image, draw = page(BLUE)
+    draw.polygon(blob(rng, 500, 350, 380, 260), fill=GREEN)
+    return image, draw
+
+
+def read(image, legend=None, grid=GRID, **options):
+    board = read_sketch(image, grid, legend or {}, **options)
+    assert not tw.check(board)
+    return board
+
+
+def hex_at(x, y):
+    return int(y / SIZE[1] * GRID.rows), int(x / SIZE[0] * GRID.cols)
+
+
+def ground_at(board, *pixels):
+    layers = {n: each for n, each in board.layers().items() if board.terrains[n].kind == "area"}
+    return [next((n for n in layers if layers[n][hex_at(*each)]), "open") for each in pixels]
+
+
+def count_regions(flags):
+    return len(np.unique(tw.Router(flags, layout=GRID.layout).regions()[flags]))
+
+
+def refusal(image, legend=None):
+    with pytest.raises(tw.InputError) as caught:
+        read(image, legend)
+    return message_of(caught.value)
+
+
+def pixels_in(message):
+    return np.array(re.findall(r"pixel \((\d+), (\d+)\)", message), int)
+
+
+def saved(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+# What was drawn is kept
+
+
+@pytest.mark.parametrize("style", sketches.STYLES)
+def test_everything_lies_within_a_hex_of_where_it_was_drawn(style, caplog):
+    image, truth = sketch(style)
+    assert misplaced(read(image), truth) == {}
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [tw.Grid(36, 44, "odd-r", wrap="cols"), tw.Grid(9, 13, "even-r"), tw.Grid(61, 98, "odd-q")],
+)
+def test_the_picture_is_stretched_over_any_grid(grid):
+    image, truth = sketch(sketches.careful)
+    assert misplaced(read(image, grid=grid), truth) == {}
+
+
+def test_a_picture_may_be_smaller_than_the_grid(rng):
+    image = island(rng)[0].resize((200, 140))
+    land = ~painted(read(image, grid=tw.Grid(210, 340, "even-q")), "water")
+    meant = np.asarray(image.resize((340, 210)))[..., 2] < 154
+    assert np.mean(land != meant) < 0.01
+
+
+def test_what_is_narrower_than_a_hex_survives(rng):
+    image, draw = page(BLUE)
+    for place in ((300, 350, 220, 230), (800, 180, 100, 90), (800, 520, 100, 90)):
+        draw.polygon(blob(rng, *place), fill=GREEN)
+    draw.line([(800, 200), (810, 520)], fill=GREEN, width=8)
+    draw.line(wiggle(rng, (330, 60), (310, 640)), fill=BLUE, width=8)
+    draw.line(wiggle(rng, (150, 260), (220, 460)), fill=GRAY, width=6)
+    draw.ellipse((604, 94, 616, 106), fill=GREEN)
+    board = read(image)
+    # The strait parts one land in two, the isthmus joins two, and there is the islet.
+    assert count_regions(~painted(board, "water")) == 4
+    assert count_regions(painted(board, "mountains")) == 1
+    assert painted(board, "mountains").sum() >= 9
+    assert not painted(board, "river").any()
+
+
+def test_white_is_snow_in_a_range_and_ice_at_a_pole(rng):
+    image, draw = island(rng)
+    draw.rectangle((0, 0, 1000, 50), fill=WHITE)
+    draw.polygon(blob(rng, 450, 330, 140, 70), fill=GRAY)
+    draw.polygon(blob(rng, 450, 330, 50, 30), fill=WHITE)
+    found = ground_at(read(image), (500, 10), (450, 330), (350, 330), (500, 690))
+    assert found == ["ice", "alpine", "mountains", "water"]
+
+
+def test_land_may_be_left_white_and_the_only_green_is_then_forest(rng):
+    image, draw = page(WHITE)
+    draw.rectangle((600, 0, 1000, 700), fill=BLUE)
+    draw.polygon(blob(rng, 250, 300, 80, 80), fill=GREEN)
+    draw.polygon(blob(rng, 800, 300, 60, 60), fill=WHITE)
+    found = ground_at(read(image), (50, 600), (250, 300), (800, 300), (800, 600))
+    assert found == ["open", "forest", "open", "water"]
+
+
+def test_a_transparent_background_is_the_sea():
+    truth = sketches.only(sketch(sketches.careful).truth, "land")
+    image = Image.new("RGBA", SIZE)
+    image.paste((*GREEN, 255), mask=truth["land"])
+    assert misplaced(read(open_picture(saved(image.quantize(), "PNG"))), truth) == {}
+
+
+def test_a_photograph_is_turned_upright():
+    image, truth = sketch(sketches.soft_brush)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    content = saved(image.rotate(90, expand=True).convert("CMYK"), "JPEG", exif=exif)
+    assert misplaced(read(open_picture(content)), truth) == {}
+
+
+def test_a_damaged_picture_is_refused():
+    content = saved(sketch(sketches.careful).image, "PNG")[:900]
+    for source in (content, Image.open(io.BytesIO(content))):
+        with pytest.raises(tw.InputError, match="damaged"):
+            open_picture(source)
+
+
+# Rivers
+
+
+def forked_river(rng):
+    image, draw = island(rng)
+    draw.line(wiggle(rng, (300, 250), (950, 400)), fill=BLUE, width=5)
+    draw.line(wiggle(rng, (420, 500), (600, 310), 3), fill=BLUE, width=5)
+    return image
+
+
+def test_a_forked_river_is_a_tree_with_one_mouth(rng):
+    board = read(forked_river(rng))
+    is_river, is_water = painted(board, "river"), painted(board, "water")
+    links = [
+        GRID.neighbor(cell, side)
+        for cell in np.argwhere(is_river).tolist()
+        for side in GRID.sides(board.masks("river")[tuple(cell)])
+    ]
+    assert sum(is_water[cell] for cell in links) == 1
+    assert len(links) - 1 == 2 * (is_river.sum() - 1)
+    assert count_regions(is_water) == count_regions(is_river) == 1
+    assert all(near(is_river, GRID)[hex_at(*source)] for source in ((305, 250), (425, 495)))
+
+
+@pytest.mark.parametrize("layout", ["even-q", "odd-r"])
+def test_a_river_along_sides_is_unbroken_and_ends_at_the_water(rng, layout):
+    grid = tw.Grid(30, 49, layout)
+    board = read(forked_river(rng), grid=grid, side_rivers=True)
+    masks, is_water = board.masks("side_river"), painted(board, "water")
+    assert not painted(board, "river").any()
+    assert not masks[is_water].any()
+    sides_at = {}
+    for cell in map(tuple, np.argwhere(masks).tolist()):
+        for side in grid.sides(masks[cell]):
+            other = grid.neighbor(cell, side)
+            assert grid.has_side(masks[other], grid.opposite(side))
+            for third in set(grid.neighbors(cell)) & set(grid.neighbors(other)):
+                corner = frozenset((cell, other, third))
+                sides_at.setdefault(corner, set()).add(frozenset((cell, other)))
+    ends = [corner for corner, sides in sides_at.items() if len(sides) == 1]
+    assert sorted(any(is_water[cell] for cell in end) for end in ends) == [False, False, True]
+    assert len(set().union(*sides_at.values())) == len(sides_at) - 1 > 50
+
+
+# Outlines
+
+
+def test_pencil_on_squared_paper_within_a_frame(rng):
+    image, truth = sketches.outline(rng, (80, 80, 85), 2)
+    paper, draw = page(WHITE)
+    for at in range(10, 1000, 26):
+        draw.line([(0, at), (1000, at + 8)], fill=(170, 200, 235))
+        draw.line([(at, 0), (at - 6, 700)], fill=(170, 200, 235))
+    draw.rectangle((14, 14, 985, 685), outline=BLACK, width=3)
+    assert misplaced(read(ImageChops.multiply(paper, image)), truth) == {}
+
+
+def test_borders_and_boxes_are_no_coasts_but_a_named_islet_is(rng):
+    image, draw = page(WHITE)
+    coast = blob(rng, 480, 350, 330, 240)
+    borders = [[(480, 350), coast[index]] for index in (5, 50, 105)]
+    loops = [
+        blob(rng, *each) for each in ((320, 350, 75, 70), (320, 350, 22, 22), (90, 80, 20, 20))
+    ]
+    for line in (coast, *borders, *loops):
+        draw.line(line, fill=BLACK, width=3)
+    sketches.write(image, (60, 104), "Skerry", BLACK, 22)
+    draw.rectangle((760, 610, 970, 670), outline=BLACK, width=3)
+    sketches.write(image, (780, 622), "My World", BLACK)
+    draw.line([(540, 200), (680, 290)], fill=GRAY, width=12)
+    board = read(image)
+    assert ground_at(board, (600, 480), (320, 350), (90, 80)) == ["open"] * 3
+    assert ground_at(board, (272, 350), (940, 640)) == ["water"] * 2
+    assert near(painted(board, "mountains"), GRID)[hex_at(610, 245)]
+
+
+def test_a_coast_from_edge_to_edge_needs_a_sign_of_the_land(rng):
+    image, draw = page(WHITE)
+    draw.line(wiggle(rng, (500, 0), (500, 700), 30), fill=BLACK, width=3)
+    message = refusal(image)
+    assert "dab of green" in message
+    assert abs(pixels_in(message)[0, 0] - 500) < 40
+    draw.line([(700 + 18 * n, 300 - 28 * (n % 2)) for n in range(7)], fill=BLACK, width=3)
+    found = ground_at(read(image), (100, 100), (900, 600), (755, 290))
+    assert found == ["water", "open", "mountains"]
+
+
+@pytest.mark.parametrize("gap", [4, 16])
+def test_a_gap_is_refused_with_its_place_though_other_islands_close(gap):
+    image = sketch(sketches.outline, gap=gap).image.resize((2000, 1400))
+    middle = sketches.invent_land(np.random.default_rng(1)).coasts[0][gap // 2]
+    message = refusal(image)
+    assert "does not close" in message
+    assert "right" in message
+    assert np.hypot(*pixels_in(message)[0] / 2 - middle) < 10 + 2 * gap
+
+
+def test_half_an_outline_is_refused_with_its_ends():
+    image, draw = page(WHITE)
+    draw.arc((200, 150, 800, 750), 180, 360, fill=BLACK, width=3)
+    ends = sorted(pixels_in(refusal(image)).tolist())
+    assert np.allclose(ends, [(200, 450), (800, 450)], atol=10)
+
+
+# Legends, and colors with no meaning
+
+
+def test_a_legend_gives_areas_towns_and_roads(rng):
+    image, draw = island(rng)
+    dots = [(300, 250), (650, 250), (480, 480)]
+    draw.line([*dots, dots[0]], fill=(255, 127, 39), width=4)
+    for x, y in dots:
+        draw.ellipse((x - 8, y - 8, x + 8, y + 8), fill=RED)
+    for x, y, color in ((250, 420, (163, 73, 164)), (700, 420, GRAY), (480, 180, (10, 90, 30))):
+        draw.ellipse((x - 45, y - 40, x + 45, y + 40), fill=color)
+    legend = {"Red": "city", "orange": "road", "#A040A0": "swamp", "grey": "ignore"}
+    board = read(image, legend | {"dark_green": "jungle"})
+    assert ground_at(board, (250, 420), (700, 420), (480, 180)) == ["marsh", "open", "jungle"]
+    towns, is_road = board.markers["town"], painted(board, "road")
+    assert len(towns) == painted(board, "urban").sum() == 3
+    assert all(min(GRID.distance(hex_at(*dot), town) for town in towns) <= 1 for dot in dots)
+    assert all(is_road[town] for town in towns)
+    links = sum(len(GRID.sides(mask)) for mask in board.masks("road")[is_road]) // 2
+    assert links == is_road.sum(), "the roads form one ring"
+
+
+def test_a_legend_overrides_the_natural_meanings(rng, caplog):
+    board = read(island(rng)[0], {"blue": "desert", "green": "sea", "pink": "hills"})
+    assert ground_at(board, (20, 20), (500, 350)) == ["sand", "water"]
+    assert "names pink, but the sketch has no such color" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("legend", "pattern"),
+    [
+        ({"red": "forrest"}, "'red'.*'forrest'.*Did you mean 'forest'"),
+        ({"red": 3}, "Choose from town, river, road, ignore"),
+        ({"reed": "hills"}, "Unknown color 'reed'.*Choose from.*purple.*code"),
+    ],
+)
+def test_a_bad_legend_is_refused_with_the_choices(legend, pattern):
+    assert re.search(pattern, refusal(page(GREEN)[0], legend))
+
+
+def test_a_large_unknown_color_is_refused_with_a_legend_that_works(rng):
+    image, draw = island(rng)
+    draw.rectangle((670, 250, 820, 450), fill=RED)
+    message = refusal(image)
+    assert re.search(r"red \(#ED1C24\) covers 4%.*at the right", message)
+    assert np.allclose(pixels_in(message), (745, 350), atol=30)
+    (option,) = message.options
+    assert ground_at(read(image, dict([option.value.split("=")])), (745, 350)) == ["hills"]
+
+
+def test_dots_of_an_unknown_color_are_left_out_with_a_warning(rng, caplog):
+    image, draw = island(rng)
+    draw.ellipse((492, 342, 508, 358), fill=RED)
+    assert list(read(image).layers()) == ["water"]
+    assert "red=town" in caplog.text
+
+
+@pytest.mark.parametrize(("color", "word"), [(BLUE, "blue"), (WHITE, "white")])
+def test_no_land_is_refused_with_what_was_seen(color, word):
+    assert f"no land: it is 100% {word}. Color the land green" in refusal(page(color)[0])
+
+
+def test_colors_that_cannot_be_told_apart_are_refused(rng):
+    colors = np.array([BLUE, GREEN, (240, 220, 120)], np.uint8)
+    image = Image.fromarray(colors[rng.integers(3, size=(70, 100))])
+    assert "too mixed" in refusal(image.resize(SIZE, Image.Resampling.NEAREST))
+
+
+# Heightmaps
+
+
+def ramp(rows, cols):
+    """0 at the left edge, and 1 at the right."""
+    return np.tile((np.arange(cols) + 0.5) / cols, (rows, 1))
+
+
+@pytest.mark.parametrize(
+    ("kind", "dtype", "low", "span"),
+    [
+        ("PNG", np.uint8, 0, 255),
+        ("PNG", np.uint16, 30000, 200),
+        ("TIFF", np.uint16, 30000, 200),
+        ("PPM", np.int32, 30000, 200),
+        ("TIFF", np.float32, -0.5, 1),
+    ],
+)
+def test_a_picture_gives_heights_in_its_own_units(kind, dtype, low, span):
+    image = Image.fromarray((low + span * ramp(300, 1300)).astype(dtype))
+    heights = read_heights(open_picture(saved(image, kind)), GRID)
+    assert np.allclose(heights, low + span * ramp(*GRID.shape), rtol=0, atol=span / 100)
+
+
+def test_a_hex_has_the_mean_of_what_lies_under_it():
+    stripes = np.tile(np.uint8([0, 0, 0, 200]), (1400, 500))
+    assert np.allclose(read_heights(Image.fromarray(stripes).convert("RGB"), GRID), 50, atol=6)
+
+
+@pytest.mark.parametrize("layout", ["even-q", "odd-q", "even-r", "odd-r"])
+@pytest.mark.parametrize("size", [12, 400])
+def test_a_slope_is_smooth_and_follows_the_shifted_hexes(layout, size):
+    grid = tw.Grid(30, 40, layout)
+    heights = read_heights((ramp(size, size) + ramp(size, size).T).tolist(), grid)
+    geometry = tw.Geometry(grid, 100, 100, pitch=100)
+    for cell in ((9, 9), (9, 10), (10, 9), (20, 31)):
+        meant = np.divide(geometry.center(cell), geometry.size).sum()
+        assert heights[cell] == pytest.approx(meant, abs=0.003)
+
+
+def test_an_array_of_the_grids_shape_is_taken_as_it_is_but_for_missing_heights():
+    heights = np.ma.array([[np.nan, -32768, -9999, -3.4e38], [99, -7, 0.1, 5]])
+    heights[1, 0] = np.ma.masked
+    assert read_heights(heights, tw.Grid(2, 4, "odd-r")).tolist() == [[-7] * 4, [-7, -7, 0.1, 5]]
+
+
+def test_transparent_pixels_are_the_lowest():
+    image = Image.fromarray(np.uint8([[[250, 0], [40, 255], [90, 255]]]))
+    assert read_heights(image, tw.Grid(1, 3, "odd-r")).tolist() == [[40, 40, 90]]
+
+
+@pytest.mark.parametrize(
+    ("source", "pattern"),
+    [
+        ([1, 2, 3], r"shape \(3,\): give a 2-D array"),
+        (np.ones((4, 4, 3)), r"shape \(4, 4, 3\)"),
+        ([[1, 2], [3]], "all of one length"),
+        ([["a", "b"]], "real numbers"),
+        ([[7, 7], [7, None]], "flat: every height is 7"),
+        ([[np.nan]], "no heights"),
+        (Image.new("RGB", (9, 9), GREEN), "100% colored.*sketch"),
+    ],
+)
+def test_a_bad_heightmap_is_refused(source, pattern):
+    with pytest.raises(tw.InputError, match=pattern):
+        read_heights(source, GRID)
