@@ -257,6 +257,25 @@ def test_a_gap_is_refused_with_its_place_though_other_islands_close(gap):
     assert np.hypot(*pixels_in(message)[0] / 2 - middle) < 10 + 2 * gap
 
 
+def test_a_small_island_with_a_gap_is_refused_and_a_lake_is_warned_of(rng, caplog):
+    image, draw = page(WHITE)
+    draw.line(blob(rng, 400, 350, 300, 240), fill=BLACK, width=3)
+    draw.arc((350, 300, 450, 400), 20, 340, fill=BLACK, width=3)
+    assert ground_at(read(image), (400, 350)) == ["open"]
+    assert np.allclose(pixels_in(caplog.text), (447, 350), atol=12)
+    draw.arc((820, 100, 920, 200), 110, 70, fill=BLACK, width=3)
+    assert np.allclose(pixels_in(refusal(image)), (870, 197), atol=12)
+
+
+def test_black_dots_are_towns_and_the_outline_is_still_the_coast():
+    image, truth = sketch(sketches.outline)
+    image = image.copy()
+    ImageDraw.Draw(image).ellipse((443, 483, 457, 497), fill=BLACK)
+    board = read(image, {"black": "town"})
+    assert [GRID.distance(town, hex_at(450, 490)) <= 1 for town in board.markers["town"]] == [True]
+    assert misplaced(board, truth) == {}
+
+
 def test_half_an_outline_is_refused_with_its_ends():
     image, draw = page(WHITE)
     draw.arc((200, 150, 800, 750), 180, 360, fill=BLACK, width=3)

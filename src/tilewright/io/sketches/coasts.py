@@ -11,10 +11,13 @@ from tilewright.grid import Flags
 from tilewright.io.sketches.legend import LAND, WATER
 from tilewright.io.sketches.pen import ends_of, long_strokes, without_writing
 from tilewright.io.sketches.raster import Numbers, Raster, share
+from tilewright.log import log
 
 ICE, ALPINE = "ice", "alpine"
 # In units. A gap in an outline is closed if it is at most twice this wide.
 GAP_RADIUS = 4
+# In units. A smaller open loop could be the letter C.
+SMALLEST_OUTLINE = 40
 # In square units. A larger loop is no letter.
 LARGEST_LETTER = 1500
 # Ice lies within this share of the picture's height from its top or bottom.
@@ -67,8 +70,7 @@ def read_paper(page: Page, raster: Raster) -> dict[str, Flags]:
     for meaning in dict.fromkeys(meanings.values()):
         numbers = [number for number, each in meanings.items() if each == meaning]
         found[meaning] = np.isin(labels, numbers, kind="table")
-    if WATER in found:
-        _refuse_gap(found[WATER], page, raster)
+    _check_outlines(found, page, raster)
     return found
 
 
@@ -208,7 +210,11 @@ def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], pa
             elif any(region.touching[each] for each in seas - {BLUE}):
                 found[number] = WATER  # a bay with a narrow mouth
             elif max(shores) > max(0.55, 0.85 * sum(shores)):
-                found[number] = WATER  # a country has several neighbors, and a lake has one
+                # A country has several neighbors. A lake has one, and is not far larger than it,
+                # as land is within a coast that was drawn twice.
+                around = regions.get(region.inked.most_common(1)[0][0])
+                is_land = region.has_carets or (around and region.area > 2 * around.area)
+                found[number] = LAND if is_land else WATER
             elif region.border({PEAKS, GROUND}) > 0.85:
                 is_lake = is_paper_sea and is_land_green and page.streak <= 2
                 found[number] = WATER if is_lake else LAND
@@ -218,26 +224,42 @@ def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], pa
         del meanings[number]
 
 
-def _refuse_gap(sea: Flags, page: Page, raster: Raster) -> None:
-    """A long line with sea on both sides is an outline that does not close."""
-    ashore = page.sheet & ~raster.closing(sea, 6)
-    loose = long_strokes(page.ink & ~raster.dilate(ashore, 6), raster)
-    if not loose.any():
-        return
+def _check_outlines(found: dict[str, Flags], page: Page, raster: Raster) -> None:
+    """A long line with the same thing on both sides may be an outline that does not close."""
+    for meaning in (WATER, LAND):
+        if meaning not in found or not page.ink.any():
+            continue
+        paper = found[meaning]
+        others = page.sheet & ~raster.closing(paper, 6)
+        loose = long_strokes(page.ink & ~raster.dilate(others, 6), raster, least=SMALLEST_OUTLINE)
+        if not loose.any():
+            continue
+        gap = _find_gap(loose, paper, page.sheet, raster)
+        if meaning == LAND:
+            if gap:
+                log.warning(f"A loop in the sketch has a gap near {gap}, so it is not a lake.")
+            continue
+        fix = "Join the line there, or color the land green."
+        if gap:
+            raise InputError(f"The sketch's outline does not close: it has a gap near {gap}. {fix}")
+        stroke = next(raster.components(loose))
+        margin = raster.dilate(raster.rim(page.sheet), 25)  # which may have part of a frame
+        within = raster.hull(raster.flags(stroke) & ~margin)[0]
+        if (within & paper).sum() > max(0.04 * raster.count, page.ground.sum()):
+            ends = ends_of(stroke, raster)
+            raise InputError(f"The sketch's outline does not close: it ends at {ends}. {fix}")
+
+
+def _find_gap(strokes: Flags, paper: Flags, sheet: Flags, raster: Raster) -> str | None:
+    """The place of the narrow way into a wide basin that the strokes all but surround."""
     # Flooding from the edge by the widest way finds the narrowest place on the way to each pixel.
-    rim, room = raster.rim(page.sheet), raster.steps(loose).ravel()
-    top = int(room.max())
-    levels, parents = raster.flood(np.flatnonzero(rim), top - room, np.zeros_like(room), top + 1)
-    excess = (room - 1.4 * (top - levels)) * sea.ravel()
+    room = raster.steps(strokes).ravel()
+    top, rim = int(room.max()), np.flatnonzero(raster.rim(sheet))
+    levels, parents = raster.flood(rim, top - room, np.zeros_like(room), top + 1)
+    excess = (room - 1.4 * (top - levels)) * paper.ravel()
     node = int(excess.argmax())
-    fix = "Join the line there, or color the land green."
-    if excess[node] > 10 * raster.unit:
-        while parents[node] >= 0 and levels[parents[node]] == levels[node]:
-            node = int(parents[node])
-        place = raster.place(node)
-        raise InputError(f"The sketch's outline does not close: it has a gap near {place}. {fix}")
-    stroke = next(raster.components(loose))
-    within = raster.hull(raster.flags(stroke) & ~raster.dilate(rim, 25))[0]  # less part of a frame
-    if (within & sea).sum() > max(0.04 * raster.count, page.ground.sum()):
-        ends = ends_of(stroke, raster)
-        raise InputError(f"The sketch's outline does not close: it ends at {ends}. {fix}")
+    if excess[node] <= 10 * raster.unit:
+        return None
+    while parents[node] >= 0 and levels[parents[node]] == levels[node]:
+        node = int(parents[node])
+    return raster.place(node)

@@ -47,6 +47,8 @@ LEAST_CHROMA, DARKEST_WHITE, LIGHTEST_BLACK = 22, 218, 72
 DARKEST_PAPER = 200
 # Two shades of one color differ at least by this ratio.
 SHADE_RATIO = 0.84
+# A shadow on a page leaves at least this share of the light.
+DEEPEST_SHADOW = 0.55
 # How far to look, in units, for the two colors that a soft edge blends.
 BLEND_REACHES = (2, 5, 10, 18)
 
@@ -140,7 +142,8 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
         light = scan.pixels[:, green & ~dark].mean(axis=1)
         near = np.stack([raster.blur(plane * green, 5) + np.float32(1) for plane in scan.pixels])
         offsets = near / near.sum(axis=0) - (light / light.sum())[:, None, None]
-        dark = dark & (np.abs(offsets).max(axis=0) > 0.04)
+        is_too_dark = near[1] < DEEPEST_SHADOW * light[1] * raster.density(green, 5)
+        dark = dark & (is_too_dark | (np.abs(offsets).max(axis=0) > 0.04))
         dark = raster.opening(raster.closing(dark, 3), 4)
     return colors["green"] & raster.dilate(dark, 1)
 

@@ -22,11 +22,12 @@ from tilewright.io.sketches.legend import (
     check_unknown,
     take_named,
 )
-from tilewright.io.sketches.paper import even_paper, within_border
+from tilewright.io.sketches.paper import Scan, even_paper, within_border
 from tilewright.io.sketches.raster import Raster, share
 
 # In units: the gaps between the strokes of a coloring are tried at twice these widths.
 STREAK_RADII = (1, 2, 4, 7, 11, 16)
+MOST_HOLES = 40
 PAPER = "paper"
 NUMBERS = {name: number for number, name in enumerate((*AREAS, PAPER), start=1)}
 
@@ -36,85 +37,105 @@ class Drawing(NamedTuple):
 
     areas: NDArray[np.uint8]
     streams: Flags  # thin strokes of water, which may be rivers or straits
-    lines: dict[str, Flags]
-    towns: Flags
+    marks: dict[str, Flags]  # the legend's rivers, roads and towns
+
+
+class Layers(NamedTuple):
+    """A sketch taken apart. `paint` has the pixels of each area, and `streak` is as on a `Page`."""
+
+    sheet: Flags
+    paper: Flags
+    ink: Flags
+    paint: dict[str, Flags]
+    marks: dict[str, Flags]
+    streak: int
 
 
 def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> Drawing:
     scan = even_paper(image, raster)
-    pixels, sheet = scan.pixels, scan.sheet
-    colors = {word: flags & sheet for word, flags in name_colors(scan, raster).items()}
-    seen = {word: share(flags, sheet) for word, flags in colors.items()}
-    nothing = np.zeros_like(sheet)
+    colors = {word: flags & scan.sheet for word, flags in name_colors(scan, raster).items()}
+    seen = {word: share(flags, scan.sheet) for word, flags in colors.items()}
+    layers = _separate(colors, legend, scan, raster)
+    areas, streams, page = _lay_paint(layers, raster)
+
+    # What still has no meaning takes the nearest one, and if it can, not from across a line.
+    green = areas == NUMBERS[LAND]
+    for name, flags in coasts.read_paper(page, raster).items():
+        areas[flags] = NUMBERS[name]
+    areas = raster.spread(areas, page.sheet & ~page.ink & (areas == 0))
+    areas = raster.spread(areas, areas == 0)
+
+    land = (areas != NUMBERS[WATER]) & (areas != 0)
+    _refuse_speckles(areas, streams, raster)
+    if scan.is_photo and MOUNTAINS not in legend.values():
+        _refuse_gray_rim(areas == NUMBERS[MOUNTAINS], raster)
+    if not land.any():
+        raise _no_land(seen, page.ink, raster)
+    is_only_green = not layers.paint[FOREST].any() and LAND not in legend.values()
+    if is_only_green and _is_patches(green, land, raster):
+        areas[green] = NUMBERS[FOREST]
+    ranges = raster.closing(raster.dilate(page.carets & land, 4), 10)
+    areas[ranges & land] = NUMBERS[MOUNTAINS]
+    return Drawing(areas, streams, layers.marks)
+
+
+def _separate(
+    colors: dict[str, Flags], legend: dict[str, str], scan: Scan, raster: Raster
+) -> Layers:
     dark = dark_green(colors, scan, raster)
     colors |= {"green": colors["green"] & ~dark, "dark green": dark}
-    named = take_named(legend, colors, pixels, raster)
+    named = take_named(legend, colors, scan.pixels, raster)
     colors["green"] |= colors.pop("dark green")  # as one pen has both shades
     for word, flags in colors.items():
         if word not in ("white", "black", "gray") and flags.any():  # stray pixels are noise
             colors[word] = flags & (raster.density(flags, 2) > 0.18)
     ink = pen.take_ink(colors, raster)
     colors |= {"green": colors["green"] & ~dark, "dark green": colors["green"] & dark}
-    sheet = _within_frames(ink, sheet, raster)
+    sheet = _within_frames(ink, scan.sheet, raster)
     shown = sheet & ~pen.find_boxes(ink, ~colors["white"], raster)
-    ink &= shown
-    paper = colors.pop("white") & shown
+    paper, ink = colors.pop("white") & shown, ink & shown
+    for word in colors.keys() - {*NATURAL_MEANINGS, "black"}:
+        colors[word] = colors[word] & ~raster.dilate(ink, 2)  # JPEG tints the edges of ink
 
-    # Many holes in the paint show that it was scribbled, even if they are too few to be streaks.
+    # Many holes in the paint show that it was scribbled, even if they are too small to add up.
     holes = raster.label(paper)[raster.dilate(colors["blue"] | colors["green"], 1)]
-    streak = 2 if np.count_nonzero(np.bincount(holes)) > 40 else 0
-    for layers in (named, colors):
-        for name, flags in sorted(layers.items(), key=lambda item: -np.count_nonzero(item[1])):
-            if layers is colors and name not in (*NATURAL_MEANINGS, "black"):
-                flags = flags & ~raster.dilate(ink, 2)  # JPEG tints the edges of ink
-            layers[name] = flags & shown
-            if flags.any() and (layers is colors or name in AREAS):
-                layers[name], radius = _without_streaks(layers[name], paper, ink, raster)
-                streak = max(streak, radius if share(flags, sheet) > 0.03 else 0)
-                paper, ink = paper & ~layers[name], ink & ~layers[name]
+    streak = 2 if np.count_nonzero(np.bincount(holes)) > MOST_HOLES else 0
     paint = {name: flags for name, flags in named.items() if name in AREAS}
+    for planes in (paint, colors):
+        for name in sorted(planes, key=lambda name: -np.count_nonzero(planes[name])):
+            planes[name], radius = _without_streaks(planes[name] & shown, paper, ink, raster)
+            paper = paper & ~planes[name]
+            if share(planes[name], sheet) > 0.05:
+                streak = max(streak, radius)
     for word, meaning in NATURAL_MEANINGS.items():
-        paint[meaning] = paint.get(meaning, nothing) | colors.pop(word)
+        paint[meaning] = paint.get(meaning, False) | colors.pop(word)
     land = np.logical_or.reduce([flags for name, flags in paint.items() if name != WATER])
-    check_unknown(colors, land, paper, pixels, raster)
+    check_unknown(colors, land, paper, scan.pixels, raster)
+    marks = {name: named.get(name, False) & shown for name in (*LINES, TOWN)}
+    return Layers(sheet, paper, ink, paint, marks, streak)
 
+
+def _lay_paint(layers: Layers, raster: Raster) -> tuple[NDArray[np.uint8], Flags, coasts.Page]:
+    """The painted areas, the thin strokes of water, and the page with what is left to decide."""
+    sheet, paper, ink, paint = layers.sheet, layers.paper, layers.ink, layers.paint
     water = raster.closing(paint[WATER], 1) | raster.closing(paint[WATER], 4) & ink
-    paint[WATER] = water & raster.dilate(raster.opening(water, pen.STROKE_RADIUS), 2)
-    streams = raster.flags(*raster.components(water & ~paint[WATER], least_area=10))
-    carets = pen.find_carets(ink, raster)
+    sea = water & raster.dilate(raster.opening(water, pen.STROKE_RADIUS), 2)
+    streams = raster.flags(*raster.components(water & ~sea, least_area=10))
     areas = paper.astype(np.uint8) * np.uint8(NUMBERS[PAPER])
     for name, flags in paint.items():
-        areas[flags if name == WATER else raster.opening(flags, 1)] = NUMBERS[name]
-    ink &= ~carets & (areas == 0)
-    # An outline goes on beneath whatever crosses it.
-    ink |= raster.dilate(ink, 2) & (areas == 0) & ~carets
+        areas[sea if name == WATER else raster.opening(flags, 1)] = NUMBERS[name]
+    carets = pen.find_carets(ink, raster)
+    # An outline goes on beneath a river or a road that crosses it.
+    ink = raster.dilate(ink & ~carets & (areas == 0), 2) & (areas == 0)
     areas = raster.spread(areas, sheet & ~ink & (areas == 0))
-
     paper, sea, peaks = (areas == NUMBERS[name] for name in (PAPER, WATER, MOUNTAINS))
-    ground = (areas != 0) & ~(paper | sea | peaks)
-    green = areas == NUMBERS[LAND]
-    page = coasts.Page(sheet, paper, ink, carets, sea, peaks, ground, streak)
     areas[paper] = 0
-    for name, flags in coasts.read_paper(page, raster).items():
-        areas[flags] = NUMBERS[name]
-    areas = raster.spread(areas, sheet & ~ink & (areas == 0))
-    areas = raster.spread(areas, areas == 0)
-    land = (areas != NUMBERS[WATER]) & (areas != 0)
-    _refuse_speckles(areas, streams, raster)
-    if scan.is_photo and MOUNTAINS not in named:
-        _refuse_gray_rim(areas == NUMBERS[MOUNTAINS], raster)
-    if not land.any():
-        raise _no_land(seen, ink, raster)
-    if not dark.any() and LAND not in named and _is_patches(green, land, raster):
-        areas[green] = NUMBERS[FOREST]
-    if carets.any():
-        areas[raster.closing(raster.dilate(carets & land, 4), 10) & land] = NUMBERS[MOUNTAINS]
-    lines = {name: named[name] for name in LINES if name in named}
-    return Drawing(areas, streams, lines, named.get(TOWN, nothing))
+    ground = (areas != 0) & ~sea & ~peaks
+    return areas, streams, coasts.Page(sheet, paper, ink, carets, sea, peaks, ground, layers.streak)
 
 
 def _within_frames(ink: Flags, sheet: Flags, raster: Raster) -> Flags:
-    """A box with nothing drawn in it is no frame, but a square island."""
+    """The part of the sheet that lies within any large frames."""
     for nodes in list(raster.components(raster.dilate(ink, 2), least_area=3000))[:3]:
         inside = within_border(raster.flags(nodes), raster)
         if inside is not None:
@@ -162,7 +183,7 @@ def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -
 def _refuse_gray_rim(peaks: Flags, raster: Raster) -> None:
     if share(peaks, raster.rim(np.ones_like(peaks))) > 0.5:
         raise InputError(
-            "The sketch is gray or brown along most of its edge, which may be a table or dim paper. "
+            "The sketch is gray or brown along most of its edge, as a table or dim paper is. "
             "Crop it, or photograph it in daylight. If those are mountains, add ",
             Option("legend", "gray=mountains"),
             ".",

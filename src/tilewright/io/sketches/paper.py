@@ -65,13 +65,15 @@ def even_paper(image: Image.Image, raster: Raster) -> Scan:
     image = flattened(image).resize(raster.size, method)
     pixels = np.stack([np.asarray(band) for band in image.split()])
     is_paper = _find_paper(pixels, raster)
+    is_grainy = np.mean(pixels[:, ::4, 1:] != pixels[:, ::4, :-1]) > 0.6
+    is_photo = bool(is_grainy or (is_paper is not None and not _is_flat(pixels)))
     if is_paper is None:
         sheet = _find_painting(pixels, raster)
     else:
         sheet = _find_sheet(pixels, is_paper, raster)
         light = _light(pixels, is_paper & sheet, sheet, raster)
         pixels = np.minimum(pixels * (255 / light), 255).astype(np.uint8)
-    return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo=is_paper is not None)
+    return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo)
 
 
 def within_border(flags: Flags, raster: Raster) -> Flags | None:
@@ -141,7 +143,7 @@ def _find_painting(pixels: Pixels, raster: Raster) -> Flags:
     """With no paper to go by: four-sided blue, green or white, in a frame or on a table."""
     red, green, blue = pixels.astype(np.int16)
     is_drawn = (np.maximum(green, blue) > red + 15) | (pixels.min(axis=0) > 220)
-    everything = np.ones_like(is_drawn)
+    everything = np.ones(raster.shape, bool)
     if share(is_drawn, raster.rim(everything)) > 0.2:
         return everything
     sheet = within_border(raster.opening(is_drawn, 1), raster)

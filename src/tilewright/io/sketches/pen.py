@@ -10,7 +10,7 @@ STROKE_RADIUS = 5
 # The letters of a word are at most twice this far apart.
 LETTER_RADIUS = 6
 SMALLEST_CARET, TALLEST_CARET = 6, 60
-WIDEST_DOT = 45
+WIDEST_DOT, TALLEST_WORD = 45, 70
 # Hatching covers more of the paper than this.
 HATCHING = 0.3
 RANGE_COLORS = ("gray", "brown")
@@ -22,8 +22,9 @@ def take_ink(colors: dict[str, Flags], raster: Raster) -> Flags:
     ink |= raster.dilate(ink, 1) & colors["gray"]
     near_paper = raster.dilate(raster.opening(colors["white"], STROKE_RADIUS), STROKE_RADIUS)
     sea = raster.opening(colors["blue"], STROKE_RADIUS)
+    rock = _colored_in(colors["gray"] | colors["brown"], raster)  # warm light mottles gray
     strokes = {
-        word: flags & ~ink & ~_colored_in(flags, raster)
+        word: flags & ~ink & ~(rock if word in RANGE_COLORS else _colored_in(flags, raster))
         for word, flags in colors.items()
         if word in RANGE_COLORS
         or (word not in ("white", "black") and _may_be_outline(flags, near_paper, raster))
@@ -159,7 +160,7 @@ def without_writing(loops: Numbers, ink: Flags, is_large: Flags, raster: Raster)
     rims = small
     for _ in range(STROKE_RADIUS + 1):
         rims = raster.dilate(rims, 1) & ink | small
-    marks, loops = ink & ~long_strokes(ink, raster), loops.copy()
+    marks, loops = ink & ~long_strokes(ink, raster, TALLEST_WORD), loops.copy()
     for nodes in raster.components(raster.dilate(marks | small, LETTER_RADIUS)):
         own, loose = nodes[small.ravel()[nodes]], nodes[(marks & ~rims).ravel()[nodes]]
         if len(loose) < 0.15 * marks.ravel()[nodes].sum():
@@ -177,11 +178,10 @@ def without_writing(loops: Numbers, ink: Flags, is_large: Flags, raster: Raster)
     return loops
 
 
-def long_strokes(ink: Flags, raster: Raster) -> Flags:
-    """Those that are too large for writing."""
+def long_strokes(ink: Flags, raster: Raster, least: int) -> Flags:
+    """Those that are both taller and wider than `least` units."""
     strokes = raster.components(raster.dilate(ink, 2), least_area=500)
-    boxes = ((nodes, _box(nodes, raster)) for nodes in strokes)
-    return raster.flags(*(nodes for nodes, box in boxes if box.min() > 50 and box.max() > 90))
+    return raster.flags(*(nodes for nodes in strokes if _box(nodes, raster).min() > least))
 
 
 def ends_of(stroke: Numbers, raster: Raster) -> str:

@@ -44,28 +44,19 @@ def read_sketch(
     drawing = read_drawing(image, read_legend(legend), raster)
     rivers, straits = _find_rivers(drawing, raster)
     hexes = _sample_areas(drawing.areas, straits, raster, sampler)
-    towns = _place_towns(drawing.towns, hexes, raster, sampler)
+    towns = _place_towns(drawing.marks[TOWN], hexes, raster, sampler)
     is_water = hexes == SEA
 
-    masks = {name: np.zeros(grid.shape, np.uint8) for name in (RIVER, "side_river", ROAD)}
+    river = np.zeros(grid.shape, np.uint8)
     for path in rivers:
         for chain in lines.land_reaches(lines.chain_along(path, sampler), is_water, grid):
             if side_rivers:
-                lines.run_along_sides(masks["side_river"], chain, is_water, grid)
+                lines.run_along_sides(river, chain, is_water, grid)
             else:
-                lines.link(masks[RIVER], chain, is_water, grid, merges=True)
-    if ROAD in drawing.lines:
-        # A town's dot hides the roads that meet there.
-        roads = raster.dilate(drawing.lines[ROAD] | drawing.towns, 3)
-        for paths in lines.trace(roads, raster, loops=True):
-            for path in paths:
-                if drawing.lines[ROAD].ravel()[path].any():
-                    chain = lines.chain_along(path, sampler)
-                    lines.link(masks[ROAD], chain, is_water, grid, merges=False)
-        for town in towns:
-            beside = [cell for cell in grid.neighbors(town) if masks[ROAD][cell]]
-            if beside and not masks[ROAD][town]:
-                lines.link(masks[ROAD], [town, beside[0]], is_water, grid, merges=False)
+                lines.link(river, chain, is_water, grid, merges=True)
+    masks = {"side_river" if side_rivers else RIVER: river}
+    if drawing.marks[ROAD].any():
+        masks[ROAD] = _lay_roads(drawing, towns, is_water, raster, sampler)
 
     board = Board(grid, edges="continue")
     with board.edit() as edit:
@@ -83,7 +74,7 @@ def read_sketch(
 def _find_rivers(drawing: Drawing, raster: Raster) -> tuple[list[Numbers], list[Numbers]]:
     """Paths from source to mouth, and those from sea to sea. Other thin water joins the areas."""
     areas, is_water = drawing.areas, drawing.areas == SEA
-    named = drawing.lines.get(RIVER, np.zeros_like(is_water))
+    named = drawing.marks[RIVER]
     strokes = raster.dilate(drawing.streams | named, 3) & ~is_water
     if not strokes.any():
         return [], []
@@ -106,6 +97,21 @@ def _find_rivers(drawing: Drawing, raster: Raster) -> tuple[list[Numbers], list[
     is_wet = raster.connected(strokes, raster.flags(*straits, *ponds))
     areas[is_wet & drawing.streams] = SEA
     return rivers, straits
+
+
+def _lay_roads(
+    drawing: Drawing, towns: list[Cell], is_water: Flags, raster: Raster, sampler: Sampler
+) -> lines.Masks:
+    """A road that begins beside another, or passes beside a town, is joined to it."""
+    grid, roads = sampler.grid, drawing.marks[ROAD]
+    masks = np.zeros(grid.shape, np.uint8)
+    strokes = raster.dilate(roads | drawing.marks[TOWN], 3)  # a dot hides the roads that meet there
+    paths = (path for paths in lines.trace(strokes, raster, loops=True) for path in paths)
+    chains = [lines.chain_along(path, sampler) for path in paths if roads.ravel()[path].any()]
+    for chain in [*chains, *([town] for town in towns)]:
+        beside = [cell for cell in grid.neighbors(chain[0]) if masks[cell] and not masks[chain[0]]]
+        lines.link(masks, [*beside[:1], *chain], is_water, grid, merges=False)
+    return masks
 
 
 def _sample_areas(
