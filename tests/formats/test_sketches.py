@@ -138,6 +138,13 @@ def test_land_may_be_left_white_and_the_only_green_is_then_forest(rng):
     assert found == ["open", "forest", "open", "water"]
 
 
+def test_a_sea_that_was_only_partly_colored_is_all_sea(rng):
+    image, draw = page(WHITE)
+    draw.rectangle((0, 0, 350, 700), fill=BLUE)
+    draw.polygon(blob(rng, 420, 350, 180, 160), fill=GREEN)
+    assert ground_at(read(image), (420, 350), (850, 350)) == ["open", "water"]
+
+
 def test_a_transparent_background_is_the_sea():
     truth = sketches.only(sketch(sketches.careful).truth, "land")
     image = Image.new("RGBA", SIZE)
@@ -305,6 +312,14 @@ def test_a_legend_gives_areas_towns_and_roads(rng):
     assert links == is_road.sum(), "the roads form one ring"
 
 
+def test_a_road_stops_at_the_shore(rng):
+    image, draw = island(rng)
+    draw.line([(500, 350), (990, 350)], fill=RED, width=4)
+    board = read(image, {"red": "road"})
+    assert painted(board, "road").sum() > 12
+    assert not (painted(board, "road") & painted(board, "water")).any()
+
+
 def test_a_legend_overrides_the_natural_meanings(rng, caplog):
     board = read(island(rng)[0], {"blue": "desert", "green": "sea", "pink": "hills"})
     assert ground_at(board, (20, 20), (500, 350)) == ["sand", "water"]
@@ -343,6 +358,21 @@ def test_dots_of_an_unknown_color_are_left_out_with_a_warning(rng, caplog):
 @pytest.mark.parametrize(("color", "word"), [(BLUE, "blue"), (WHITE, "white")])
 def test_no_land_is_refused_with_what_was_seen(color, word):
     assert f"no land: it is 100% {word}. Color the land green" in refusal(page(color)[0])
+
+
+def test_a_speck_is_no_land():
+    image, draw = page(BLUE)
+    draw.rectangle((300, 200, 305, 205), fill=GREEN)
+    assert np.allclose(pixels_in(refusal(image)), (302, 202), atol=5)
+
+
+def test_a_photograph_that_is_gray_all_around_is_refused(rng):
+    image, draw = page((110, 110, 110))
+    draw.polygon(blob(rng, 500, 350, 250, 180), fill=GREEN)
+    grainy = Image.fromarray(
+        np.asarray(image) + rng.integers(9, size=(700, 1000, 3), dtype=np.uint8)
+    )
+    assert "table or dim paper" in refusal(grainy)
 
 
 def test_colors_that_cannot_be_told_apart_are_refused(rng):

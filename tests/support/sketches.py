@@ -228,15 +228,21 @@ def sketch(style, seed=1, **options):
     return style(np.random.default_rng(seed), **options)
 
 
-def hexes_of(mask, grid, least=0.5):
-    """The hexes that a mask covers, worked out with the geometry that maps are drawn in."""
-    geometry = tw.Geometry(grid, 16, 16)
-    plane = np.asarray(mask.resize(geometry.size, Image.Resampling.BOX)) / 255
-    ys, xs = np.indices(plane.shape)
-    rows, cols = geometry._cells_at(xs, ys)
+@cache
+def _owners(grid):
+    """Each pixel's hex, by the geometry that maps are drawn in, and one more hex for the margin."""
+    geometry = tw.Geometry(grid, 8, 8)
+    rows, cols = geometry._cells_at(*np.indices(geometry.size[::-1])[::-1])
     is_on_map = (rows >= 0) & (rows < grid.rows) & (cols >= 0) & (cols < grid.cols)
-    hexes = (rows * grid.cols + cols)[is_on_map]
-    return (np.bincount(hexes, plane[is_on_map]) / np.bincount(hexes)).reshape(grid.shape) > least
+    return np.where(is_on_map, rows * grid.cols + cols, grid.rows * grid.cols)
+
+
+def coverage(mask, grid):
+    """The share of each hex that a mask covers."""
+    owners = _owners(grid)
+    plane = np.asarray(mask.resize(owners.shape[::-1], Image.Resampling.BOX)) / 255
+    shares = np.bincount(owners.ravel(), plane.ravel()) / np.bincount(owners.ravel())
+    return shares[:-1].reshape(grid.shape)
 
 
 def near(flags, grid):
@@ -261,10 +267,8 @@ def misplaced(board, truth):
         if mask is nothing:
             counts[name] = int(found.sum())
             continue
-        meant, touched = (
-            hexes_of(mask, grid, 0.15 if name == "river" else 0.5),
-            hexes_of(mask, grid, 0.02),
-        )
+        shares = coverage(mask, grid)
+        meant, touched = shares > (0.15 if name == "river" else 0.5), shares > 0.02
         counts[name] = int(
             (found & ~near(touched, grid)).sum() + (meant & ~near(found, grid)).sum()
         )

@@ -139,31 +139,37 @@ def _outer_meanings(
     """Of the regions on the sheet's edge."""
     outer = {number: region for number, region in regions.items() if region.rim}
     is_sea_blue = share(page.water, raster.dilate(raster.rim(page.sheet), 12) & page.sheet) > 0.15
+    # Where colored land has a coast on the blue, the paper is sea that was not colored in.
     is_land_white = page.ground.sum() < 0.5 * sum(each.area for each in regions.values())
+    is_land_white &= share(raster.dilate(page.water, 8), raster.rim(page.ground)) < 0.2
     is_painted_over = all(each.is_polar for each in outer.values()) and not page.streak
-    inland = sum(each.area for each in regions.values() if not each.rim)
+    inland = page.ground.sum() + sum(each.area for each in regions.values() if not each.rim)
     meanings = dict.fromkeys(outer, WATER)
     for number, region in outer.items():
         if _is_snowcap(region, page):
             meanings[number] = ALPINE
         elif is_painted_over and not (is_land_white and region.is_deep):
-            meanings[number] = (
-                ICE if region.area > 0.003 * raster.count and region.is_central else WATER
-            )
+            is_ice = region.is_central and region.area > 0.003 * raster.count
+            meanings[number] = ICE if is_ice else WATER
         elif is_sea_blue and is_land_white and region.is_deep:
             is_outside = region.rim > 0.5 and region.area < 4 * inland
             meanings[number] = WATER if is_outside else LAND
-    if is_sea_blue:
-        return meanings
+    if not is_sea_blue:
+        meanings |= dict.fromkeys(_lands_off_the_paper(outer, labels, page, raster), LAND)
+    return meanings
 
-    # A coast that runs off the paper has the land on one side of it.
+
+def _lands_off_the_paper(
+    outer: dict[int, Region], labels: Numbers, page: Page, raster: Raster
+) -> set[int]:
+    """A coast from edge to edge has land on the side with signs of it, or on a peninsula's."""
     sides = {
         number: region
         for number, region in outer.items()
         if region.area > 0.02 * raster.count and region.border(set(outer), inked_only=True) > 0.3
     }
     if len(sides) < 2:
-        return meanings
+        return set()
     lands = {n for n, each in sides.items() if each.has_carets or each.border({PEAKS, GROUND}) > 0}
     seas = {n for n, each in sides.items() if each.touching[BLUE]} - lands
     if not lands or lands == sides.keys():
@@ -177,7 +183,7 @@ def _outer_meanings(
             f"{raster.place(raster.middle(coast))}, and either side of it could be the land. "
             "Put a dab of green on the land, or of blue in the sea, or close the outline."
         )
-    return meanings | dict.fromkeys(lands, LAND)
+    return lands
 
 
 def _is_snowcap(region: Region, page: Page) -> bool:

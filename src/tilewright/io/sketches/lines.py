@@ -114,12 +114,17 @@ def land_reaches(chain: list[Cell], is_water: Flags, grid: Grid) -> Iterator[lis
             yield chain[max(first, 0) : last + 1]
 
 
-def link(masks: Masks, chain: list[Cell], is_water: Flags, grid: Grid, *, merges: bool) -> None:
-    """Adds a chain's links, but none that closes a triangle. One that `merges` ends at a line."""
+def link(masks: Masks, chain: list[Cell], is_water: Flags, grid: Grid, *, is_river: bool) -> None:
+    """Adds a chain's links, but none that closes a triangle.
+
+    A river ends where it meets another, and links into water. A road stops at the shore.
+    """
     was_line = {cell: bool(masks[cell]) for each in chain for cell in grid.neighbors(each)}
     for cell, after in pairwise(chain):
-        if merges and was_line[after if is_water[cell] else cell]:
+        if is_river and was_line[after if is_water[cell] else cell]:
             return
+        if not is_river and (is_water[cell] or is_water[after]):
+            continue
         side = grid.directions.index(grid.direction(cell, after) or "")
         if not any(_are_linked(masks, cell, after, side, turn) for turn in (-1, 1)):
             masks[cell] |= (not is_water[cell]) << side

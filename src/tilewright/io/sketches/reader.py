@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright.board import Board
+from tilewright.errors import InputError
 from tilewright.grid import Cell, Flags, Grid
 from tilewright.io.sketches import lines
 from tilewright.io.sketches.drawing import NUMBERS, Drawing, read_drawing
@@ -46,6 +47,12 @@ def read_sketch(
     hexes = _sample_areas(drawing.areas, straits, raster, sampler)
     towns = _place_towns(drawing.marks[TOWN], hexes, raster, sampler)
     is_water = hexes == SEA
+    if is_water.all():
+        place = raster.place(int((drawing.areas != SEA).argmax()))
+        raise InputError(
+            f"The sketch has no land but specks, such as the one at {place}. Draw the land larger, "
+            "or crop the picture."
+        )
 
     river = np.zeros(grid.shape, np.uint8)
     for path in rivers:
@@ -53,7 +60,7 @@ def read_sketch(
             if side_rivers:
                 lines.run_along_sides(river, chain, is_water, grid)
             else:
-                lines.link(river, chain, is_water, grid, merges=True)
+                lines.link(river, chain, is_water, grid, is_river=True)
     masks = {"side_river" if side_rivers else RIVER: river}
     if drawing.marks[ROAD].any():
         masks[ROAD] = _lay_roads(drawing, towns, is_water, raster, sampler)
@@ -110,7 +117,7 @@ def _lay_roads(
     chains = [lines.chain_along(path, sampler) for path in paths if roads.ravel()[path].any()]
     for chain in [*chains, *([town] for town in towns)]:
         beside = [cell for cell in grid.neighbors(chain[0]) if masks[cell] and not masks[chain[0]]]
-        lines.link(masks, [*beside[:1], *chain], is_water, grid, merges=False)
+        lines.link(masks, [*beside[:1], *chain], is_water, grid, is_river=False)
     return masks
 
 
