@@ -143,7 +143,7 @@ def test_towns_can_be_listed_by_country():
         ("names.txt", "Córdoba\r\n\r\nSan José\r\n[seas]\r\nMar\r\n".encode("cp1252")),
         ("names.txt", "# Mine\nTowns: Córdoba, San José\nSeas:\n Mar".encode("utf-16")),
         ("names.csv", 'Córdoba,"San José",\n[seas]\nMar,,\n'.encode("utf-8-sig")),
-        ("names.csv", "sep=;\nSeas;Town\nMar;Córdoba\n;San José\n".encode()),
+        ("names.csv", "sep=;\nSeas;Name\nMar;Córdoba\n;San José\n".encode()),
         ("names.toml", 'towns = ["Córdoba", "San José"]\nseas = ["Mar"]'.encode()),
     ],
 )
@@ -152,6 +152,12 @@ def test_names_come_from_a_file_and_stay_in_the_recipe(tmp_path, file, content):
     board = tw.generate("world", seed=1, names=tmp_path / file)
     assert board.recipe.options["names"] == {"towns": ["Córdoba", "San José"], "seas": ["Mar"]}
     assert tw.generate("world", seed=1, **board.recipe.options) == board
+
+
+def test_names_that_look_like_headings_or_a_wrong_encoding_are_names(tmp_path):
+    (tmp_path / "names.txt").write_text("Forest\nÞýðá\nSea", "utf-8")
+    board = tw.generate("world", seed=1, names=tmp_path / "names.txt")
+    assert list(towns_of(board).values())[:3] == ["Forest", "Þýðá", "Sea"]
 
 
 @pytest.mark.parametrize(
@@ -223,6 +229,7 @@ def test_players_learn_nothing_of_secret_sites(tmp_path):
         ({"names": {"town": ["Ur"]}}, "Did you mean 'towns'"),
         ({"names": {"seas": "Red Sea"}}, "seas cannot be 'Red Sea': give a list"),
         ({"names": ["Ur", 7]}, "towns cannot have 7"),
+        ({"names": {"towns": {"Sumer": ["Ur"]}}}, "listed by country: add countries=1"),
         ({"names": []}, "no name here"),
         ({"names": "missing.txt"}, "missing.txt: There is no such file"),
         ({"climate": "artic"}, "Did you mean 'arctic'"),

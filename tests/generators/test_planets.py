@@ -77,6 +77,7 @@ def test_a_planet_has_several_continents():
     for board in planets():
         sizes = sorted(map(len, landmasses(board)), reverse=True)
         assert sizes[1] > sum(sizes) / 10
+        assert sizes[2] > sum(sizes) / 25
 
 
 def test_a_planets_climate_goes_by_latitude():

@@ -16,6 +16,7 @@ from tests.support.worlds import (
     detailed_board,
     hills_and_dales,
     linked,
+    pieces,
     rough_board,
     spread,
     territories,
@@ -142,14 +143,70 @@ def test_a_range_from_coast_to_coast_can_be_crossed():
     assert tw.Router(board).regions().max() == 1
 
 
-def test_a_secret_town_gets_no_road_and_no_fields():
+@pytest.mark.parametrize("seed", range(6))
+def test_secrets_leave_no_trace_in_the_players_world(seed):
+    options = {"countries": 2, "sites": 8, "rivers": ["centers", "sides"][seed % 2]}
+    plain = finish(rough_board(seed), seed, **options)
+    # A secret keeps only its own hex passable, and free of towns and sites.
+    taken = cells_of(plain, "water", "alpine", "urban", *RIVERS) | {p.cell for p in plain.places}
+    *lairs, town, camp = random.Random(seed).sample(
+        sorted(set(np.ndindex(plain.shape)) - taken), 22
+    )
+    sketch = rough_board(seed)
+    with sketch.edit() as edit:
+        for number, cell in enumerate(lairs):
+            edit.add_place(cell, f"Lair {number}", secret=True)
+        edit.paint("urban", town)
+        edit.set_attribute("secret", town, True)
+        edit.mark("ambush", camp)
+    board = finish(sketch, seed, **options)
+    assert_keeps(board, sketch)
+    assert tw.players_version(board) == tw.players_version(plain)
+
+
+def test_a_secret_is_never_left_on_impassable_ground():
+    plain, sketch = finish(rough_board(1)), rough_board(1)
+    barriers = sorted(cells_of(plain, "alpine", "super_river"))
+    with sketch.edit() as edit:
+        edit.mark("lair", barriers)
+    assert barriers
+    assert all(map(tw.Router(finish(sketch)).is_free, barriers))
+
+
+def test_drawn_heights_and_weather_are_used():
+    sketch = rough_board(1)
+    with sketch.edit() as edit:
+        edit.erase("mountains", np.ones(sketch.shape, bool))
+        is_set = (sketch.masks("water") == 0) & (np.indices(sketch.shape)[0] > 2)
+        heights = 400 - 10 * np.indices(sketch.shape)[0]
+        edit.set_attribute("height", is_set, heights[is_set])
+        edit.set_attribute("temperature", (1, 15), -25)
+        edit.set_attribute("moisture", (1, 15), 3)
+    board = finish(sketch)
+    assert np.array_equal(board.attribute("height")[is_set], heights[is_set])
+    assert (board.attribute("temperature")[1, 15], board.attribute("moisture")[1, 15]) == (-25, 3)
+
+
+def test_lines_like_ours_are_built_on_as_ours_are():
     sketch = detailed_board()
     with sketch.edit() as edit:
-        edit.set_attribute("secret", (14, 26), True)
-    board = finish(sketch, towns=1)
-    assert board.markers["town"] == ((18, 12),)
-    assert (14, 26) not in (*board.markers["start"], *board.markers["goal"])
-    assert not set(board.grid.disk((14, 26), 2)) & cells_of(board, "road", "croplands")
+        for ours, own in (("river", "canal"), ("road", "trail")):
+            edit.set_masks(tw.Terrain(own, like=ours), sketch.masks(ours))
+            edit.set_masks(ours, np.zeros(sketch.shape, int))
+    board, usual = finish(sketch), finish(detailed_board())
+    assert tw.check(board) == []
+    assert np.array_equal(board.masks("road") | board.masks("trail"), usual.masks("road"))
+    assert np.array_equal(board.masks("river") | board.masks("canal"), usual.masks("river"))
+
+
+def test_a_drawn_country_without_a_town_gets_a_capital():
+    sketch = rough_board(1)
+    with sketch.edit() as edit:
+        edit.set_attribute("country", [(2, 15), (21, 15)], ["North", "South"])
+        edit.mark("player3", (5, 15))
+    board = finish(sketch, countries=2, players=2)
+    assert_coherent(board)
+    assert [name for name in board.markers if "player" in name] == ["player1", "player2"]
 
 
 def test_drawn_ends_countries_and_strengths_stay():
@@ -167,13 +224,23 @@ def test_drawn_ends_countries_and_strengths_stay():
 
 
 def test_a_board_can_be_enlarged():
-    board = finish(detailed_board(), rows=48, layout="even-q")
+    board = finish(detailed_board(), rows=48, layout="even-q", towns=2)
     assert board.shape == (48, 72)
     assert tw.check(board) == []
     assert board.cell("Oldbury") == (37, 25)
     assert board.cell("Ash Tower") == (35, 33)
     assert (37, 25) in spread((19, 27), lambda cell: linked(board, cell, "road"))
     assert board.title == "The Marches"
+
+
+def test_an_enlarged_town_stays_one_town_and_a_secret_one_stays_secret():
+    sketch = detailed_board()
+    with sketch.edit() as edit:
+        edit.paint("urban", sketch.grid.disk((14, 26), 1))
+        edit.set_attribute("secret", (18, 12), True)
+    board = finish(sketch, rows=60, towns=0)
+    assert len(board.markers["town"]) == 1
+    assert len(pieces(board, cells_of(tw.players_version(board), "urban"))) == 1
 
 
 @pytest.mark.parametrize(

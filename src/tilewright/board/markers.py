@@ -1,5 +1,6 @@
 """Markers: the names that mean something to Tilewright, and the table of where each lies."""
 
+import re
 from collections.abc import Container, ItemsView, Iterable, Iterator, Mapping, ValuesView
 
 from tilewright.grid import Cell
@@ -16,6 +17,7 @@ KEY_PREFIX = "key:"
 LOCK_PREFIX = "lock:"
 TOWN_MARKER = "town"
 PLAYER_PREFIX = "player"
+PLAYERS_START = re.compile(PLAYER_PREFIX + "[0-9]+")
 
 # Attributes that worlds have, and that the atlas draws from.
 NAME = "name"

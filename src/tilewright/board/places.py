@@ -1,6 +1,7 @@
 """Places: what a map's author names, draws an icon for and writes a note on."""
 
 import os
+import re
 from dataclasses import KW_ONLY, dataclass
 from pathlib import PurePath
 from typing import Any
@@ -16,6 +17,9 @@ ICONS = (
     *("stones", "temple", "tower", "treasure", "tree", "village", "wreck"),
 )
 LONGEST_NOTE = 100_000
+# A line of a note that ends in the command for another map, and the words that lead up to that.
+COMMAND = re.compile(r"^(?:(.*):)?[ \t]*(tilewright generate .*)$", re.MULTILINE)
+DUNGEON_NOTE = "To make its map: tilewright generate {theme} --seed {seed}"
 
 
 @dataclass(frozen=True, repr=False)

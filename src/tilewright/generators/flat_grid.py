@@ -316,6 +316,11 @@ def best_first(scores: NDArray[Any], among: Flags) -> Numbers:
     return chosen[rising_order(-scores[chosen])].astype(np.int64)
 
 
+def first_of_each(labels: Numbers, nodes: Numbers) -> Numbers:
+    """For each label among the nodes, in rising order, the first of them that has it."""
+    return nodes[np.unique(labels[nodes], return_index=True)[1]]
+
+
 def ranks(values: NDArray[Any], among: Flags) -> Numbers:
     """Each chosen node's rank among them, from 0 for the lowest to under `ONE`."""
     rising = best_first(-values, among)

@@ -9,7 +9,6 @@ Nothing is copied and then deleted, so whatever this module does not name stays 
   ground is shown, and what stands on it is not.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -27,6 +26,7 @@ from tilewright.board import (
     markers,
 )
 from tilewright.board.entry_costs import ENTRY_COST
+from tilewright.board.places import COMMAND
 from tilewright.board.queries import (
     cells_where,
     has_name_of_cell,
@@ -58,9 +58,6 @@ ALL_SECRETS = "all that the players do not see"
 DISGUISES: dict[Tag, str | None] = {"trap": None, "locked": "door"}
 
 ENDS = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
-PLAYERS_START = re.compile(markers.PLAYER_PREFIX + "[0-9]+")
-# A line of a note that ends in the command for another map, and the words that lead up to that.
-COMMAND = re.compile(r"^(?:(.*):)?[ \t]*(tilewright generate .*)$", re.MULTILINE)
 # The public attributes. Those of the ground are shown even on a cell with a secret feature.
 GROUND_FLAGS = (markers.ROUGH, markers.DARK, markers.PAVED)
 GROUND_VALUES = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE)
@@ -254,7 +251,9 @@ def _blank_surroundings(board: Board, is_unreached: Flags, is_hidden: Flags) -> 
 def _entrances(board: Board, router: Router, is_ground: Flags, is_way: Flags) -> list[Cell]:
     """Where players come in. `is_ground` is the ground on every side of the secret ways."""
     start = markers.first_of(markers.START_MARKERS, board.markers)
-    names = [name for name in board.markers if name == start or PLAYERS_START.fullmatch(name)]
+    names = [
+        name for name in board.markers if name == start or markers.PLAYERS_START.fullmatch(name)
+    ]
     marked = [cell for name in names for cell in board.markers[name]]
     if marked := [cell for cell in marked if router.is_free(cell) and not is_way[cell]]:
         return marked
@@ -385,7 +384,7 @@ def _narrow_type(name: str, values: NDArray[Any]) -> NDArray[Any]:
 
 def _is_end(marker: str) -> bool:
     """Whether it is a start, a goal or a player's start."""
-    return marker in ENDS or PLAYERS_START.fullmatch(marker) is not None
+    return marker in ENDS or markers.PLAYERS_START.fullmatch(marker) is not None
 
 
 def _has_end(board: Board) -> Flags:

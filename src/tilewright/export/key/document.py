@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from tilewright.scene.players import COMMAND
+from tilewright.board.places import COMMAND
 
 # "aloud" is read to the players, "facts" is the line under a heading, and an "item" is in a list.
 # A "command" is one line, which must come out exactly as it was typed.

@@ -22,11 +22,12 @@ from tilewright.generators.world.refitting import mend_links
 from tilewright.generators.world.relief import Relief, make_relief
 from tilewright.generators.world.rivers import LINES, make_rivers
 from tilewright.generators.world.roads import RoadCosts, clear_along_roads, lay_roads
-from tilewright.generators.world.sites import make_sites
+from tilewright.generators.world.sites import SiteGround, make_sites
 from tilewright.generators.world.sketch import Sketch
 from tilewright.generators.world.starts import choose_starts, choose_trip
 from tilewright.generators.world.towns import CAPITAL, Town, add_streets_and_fields, place_towns
 from tilewright.grid import Cell
+from tilewright.grid.hex_sides import EVERY_SIDE
 from tilewright.log import log
 from tilewright.rng import Rng
 
@@ -50,7 +51,7 @@ def build(options: WorldOptions, rng: Rng) -> Board:
     roads = lay_roads(flat, sketch, town_nodes, road_costs)
     clear_along_roads(roads, cover, sketch)
 
-    names = Names(options.names, sketch.names)
+    names = Names(options.names, sketch.names_in_use())
     if options.countries:
         countries = make_countries(
             geography, cover, towns, options.countries, names, rng.stage("countries")
@@ -73,7 +74,8 @@ def build(options: WorldOptions, rng: Rng) -> Board:
                 edit.set_attribute(each.attribute, list(map(flat.cell, each.nodes)), each.name)
     _mark_starts(board, flat, town_nodes, options.players, rng.stage("players"))
     if options.sites:
-        sites = list(make_sites(flat, board, options.sites, countries, names, rng.stage("sites")))
+        ground = SiteGround(flat, sketch.public_part(board), sketch.is_hidden)
+        sites = list(make_sites(ground, options.sites, countries, names, rng.stage("sites")))
         with board.edit() as edit:
             edit.set_places([*board.places, *sites])
     return board
@@ -82,42 +84,50 @@ def build(options: WorldOptions, rng: Rng) -> Board:
 def _shape_ground(
     flat: FlatGrid, sketch: Sketch, options: WorldOptions, rng: Rng
 ) -> tuple[Land, Relief]:
-    """A sketch decides the coast, unless it has no water and comes with a heightmap."""
     heights = None if options.heightmap is None else heightmap.heights_of(options.heightmap)
-    if options.sketch is not None and (heights is None or sketch.is_water.any()):
-        land = land_around(flat, sketch.is_water, has_inner_seas=True)
-        if options.water is not None or options.shape != WorldOptions.shape:
-            unused = Option("shape" if options.water is None else "water")
-            log.warning(Message("The sketch decides the coast, so ", unused, " has no effect."))
-    elif heights is None:
-        land = make_land(flat, options.shape, options.water_share, rng.stage("land"))
-    elif options.water is None and (is_sea := heightmap.natural_sea(heights)) is not None:
-        land = heightmap.land_with(flat, is_sea, sketch)
-    else:
-        land = heightmap.land_from(flat, heights, options.water_share, sketch)
+    land = _find_coast(flat, sketch, heights, options, rng.stage("land"))
     if heights is None:
         return land, make_relief(flat, land, sketch, rng.stage("relief"))
     return land, heightmap.relief_from(flat, land, heights, sketch, rng.stage("relief"))
 
 
+def _find_coast(
+    flat: FlatGrid, sketch: Sketch, heights: Numbers | None, options: WorldOptions, rng: Rng
+) -> Land:
+    """A sketch decides it, unless that has no water and comes with a heightmap."""
+    if options.sketch is not None and (heights is None or sketch.is_water.any()):
+        if options.water is not None or options.shape != WorldOptions.shape:
+            unused = Option("shape" if options.water is None else "water")
+            log.warning(Message("The sketch decides the coast, so ", unused, " has no effect."))
+        return land_around(flat, sketch.is_water, has_inner_seas=True)
+    if heights is None:
+        return make_land(flat, options.shape, options.water_share, rng)
+    if options.water is None and (is_sea := heightmap.natural_sea(heights)) is not None:
+        return heightmap.land_with(flat, is_sea, sketch)
+    return heightmap.land_from(flat, heights, options.water_share, sketch)
+
+
 def _write_terrain(edit: Edit, geography: Geography, cover: Cover, roads: Numbers) -> None:
-    flat, sketch, _, _, climate, rivers, cliffs = geography
+    flat, sketch, climate = geography.flat, geography.sketch, geography.climate
+    rivers, cliffs = geography.rivers, geography.cliffs
     for terrain, is_covered in cover.items():
         if (is_cleared := sketch.area(terrain) & ~is_covered).any():
             edit.erase(terrain, flat.plane(is_cleared))
         if is_covered.any():
             edit.paint(terrain, flat.plane(is_covered))
-    added = rivers.links & ~sketch.links(*LINES)
-    for terrain, masks in (
-        ("river", added * ~rivers.is_super),
-        ("super_river", added * rivers.is_super),
-        (SIDE_RIVER, rivers.sides),
-        (ROAD, roads),
+    new_links = rivers.links & ~sketch.links(*LINES)
+    for terrain, added in (
+        ("river", new_links * ~rivers.is_super),
+        ("super_river", new_links * rivers.is_super),
+        (SIDE_RIVER, rivers.sides & ~sketch.sides(SIDE_RIVER)),
+        (ROAD, roads & ~sketch.links(ROAD)),
         ("escarpment", cliffs & ~roads),  # a road cuts through
     ):
-        if masks.any():
-            both, drawn = masks | sketch.links(terrain), sketch.board.masks(terrain).ravel()
-            edit.set_masks(terrain, flat.plane(np.where(both > 0, both, drawn)))
+        if added.any():
+            drawn = sketch.board.masks(terrain).ravel()
+            edit.set_masks(
+                terrain, flat.plane(np.where(added > 0, added | drawn & EVERY_SIDE, drawn))
+            )
     for name, values, kind in (
         (markers.HEIGHT, rivers.height, np.int32),
         (markers.MOISTURE, climate.moisture, np.int16),
@@ -131,17 +141,17 @@ def _write_towns(
 ) -> None:
     """A drawn town keeps what it has, and with no name takes that of a place on it."""
     flat, sketch = geography.flat, geography.sketch
-    drawn = {flat.node(place.cell): place.name for place in sketch.board.places if not place.secret}
+    drawn = {flat.node(place.cell): place.name for place in sketch.public.places}
     drawn |= sketch.texts(markers.NAME)
     values: dict[str, dict[Cell, Any]] = defaultdict(dict)
     for town in towns:
         if town.node in countries.capitals:
-            town = town._replace(site=CAPITAL, fortification=markers.CASTLE)
+            town = town._replace(setting=CAPITAL, fortification=markers.CASTLE)
         cell, country = flat.cell(town.node), countries.at(town.node)
         name = (
             drawn.get(town.node)
             or names.own("towns", country.name)
-            or country.namer.town(town.site)
+            or country.namer.town(town.setting)
         )
         values[markers.NAME][cell] = name
         for attribute, value in (
@@ -161,8 +171,9 @@ def _mark_starts(board: Board, flat: FlatGrid, towns: list[int], players: int, r
         starts = choose_starts(flat, board, towns, players, rng)
         nodes |= {f"{markers.PLAYER_PREFIX}{n}": node for n, node in enumerate(starts, start=1)}
     with board.edit() as edit:
+        for name in filter(markers.PLAYERS_START.fullmatch, list(board.markers) if players else ()):
+            edit.unmark(name)  # starts are fair only as a whole set
         for name, node in nodes.items():
-            edit.unmark(name)
             edit.mark(name, flat.cell(node))
 
 

@@ -90,8 +90,8 @@ def make_climate(
     moisture = _drawn_toward(flat, sketch, np.clip(moisture, 0, 100), DRAWN_MOISTURE)
     temperature = _drawn_toward(flat, sketch, thousandths // ONE, DRAWN_TEMPERATURE)
     return Climate(
-        np.where(land.is_water, 100, sketch.numbers(markers.MOISTURE, moisture)),
-        sketch.numbers(markers.TEMPERATURE, temperature),
+        np.where(land.is_water, 100, sketch.numbers_or(markers.MOISTURE, moisture)),
+        sketch.numbers_or(markers.TEMPERATURE, temperature),
         is_planet or kind.is_extreme,
     )
 
@@ -108,7 +108,7 @@ def _drawn_toward(
 ) -> Numbers:
     """Blend values toward those that suit the terrains drawn on a hex and near it."""
     for art, suitable in usual.items():
-        if (is_drawn := sketch.like(art)).any():
+        if (is_drawn := sketch.areas_like(art)).any():
             weight = np.maximum(flat.blur(is_drawn * ONE, 3), is_drawn * ONE * 9 // 10)
             values = values + (suitable - values) * weight // ONE
     return values

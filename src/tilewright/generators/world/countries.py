@@ -7,7 +7,16 @@ from numpy.typing import NDArray
 
 from tilewright.board import markers
 from tilewright.errors import InputError, Option
-from tilewright.generators.flat_grid import FAR, ONE, STEP, FlatGrid, Graph, Numbers, best_first
+from tilewright.generators.flat_grid import (
+    FAR,
+    ONE,
+    STEP,
+    FlatGrid,
+    Graph,
+    Numbers,
+    best_first,
+    first_of_each,
+)
 from tilewright.generators.world.corners import with_crossings
 from tilewright.generators.world.cover import Cover, Geography
 from tilewright.generators.world.names import Namer, Names
@@ -66,28 +75,30 @@ def make_countries(
     indices = {name: index for index, name in enumerate(dict.fromkeys(texts.values()))}
     owners = np.full(flat.count, UNCLAIMED, np.int64)
     owners[list(texts)] = [indices[name] for name in texts.values()]
-    seats = {owners.item(town.node): town.node for town in reversed(towns)}
-    old_capitals = [node for owner, node in seats.items() if owner != UNCLAIMED]
+    drawn_hexes = [int(np.flatnonzero(owners == index)[0]) for index in indices.values()]
     free = [town for town in towns if owners[town.node] == UNCLAIMED]
     if (room := len(indices) + len(free)) < count:
         raise InputError(
-            f"This world is too small for {count:,} countries. Each needs a town for its capital, "
+            f"This world is too small for {count:,} {'country' if count == 1 else 'countries'}. "
+            "Each needs a town for its capital, "
             f"and its {land.is_dry.sum():,} hexes of land have room for {room:,}. Ask for fewer ",
             Option("countries"),
             ", more rows and cols, or less water.",
         )
-    capitals = _choose_capitals(geography, free, old_capitals, count - len(indices))
+    capitals = _choose_capitals(geography, free, drawn_hexes, count - len(indices))
     owners[capitals] = np.arange(len(indices), len(indices) + len(capitals))
 
-    homes = [np.flatnonzero(owners == index)[0] for index in indices.values()] + capitals
-    temperatures = geography.climate.temperature[homes].tolist()
+    temperatures = geography.climate.temperature[drawn_hexes + capitals].tolist()
     listed, drawn = [], iter(indices)
     for index, language in enumerate(names.choose_languages(temperatures, rng.stage("languages"))):
         namer = names.namer(language, rng.stage(f"names {index}"))
         listed.append(
             Country(next(drawn, None) or names.own("countries") or namer.country(), namer)
         )
-    return Countries(listed, _grow(geography, cover, owners, rng), old_capitals + capitals)
+    nearest = _grow(geography, cover, owners, rng)
+    first_towns = {nearest.item(town.node): town.node for town in reversed(towns)}
+    capitals += [first_towns[index] for index in indices.values() if index in first_towns]
+    return Countries(listed, nearest, capitals)
 
 
 def _choose_capitals(
@@ -123,7 +134,8 @@ def _choose_capitals(
 
 def _grow(geography: Geography, cover: Cover, owners: Numbers, rng: Rng) -> Numbers:
     """First over land. An island with no capital then goes whole to the nearest country."""
-    flat, sketch, land, relief, _, rivers, _ = geography
+    flat, sketch, land = geography.flat, geography.sketch, geography.land
+    relief, rivers = geography.relief, geography.rivers
     sway = np.clip(flat.noise(rng.stage("unevenness"), 4 * STEP), -ONE, ONE) * UNEVENNESS // ONE
     costs = OPEN_GROUND + sway + sum(cover[terrain] * cost for terrain, cost in SURCHARGES.items())
     costs += relief.is_peak * MOUNTAINS + (cover["alpine"] | sketch.is_blocked) * ALPINE
@@ -139,7 +151,7 @@ def _grow(geography: Geography, cover: Cover, owners: Numbers, rng: Rng) -> Numb
     is_unclaimed = land.is_dry & (owners == UNCLAIMED)
     nearest, distances = _spread(flat, owners, SEA + sway)
     islands, nearest_first = flat.regions(is_unclaimed), best_first(-distances, is_unclaimed)
-    landings = nearest_first[np.unique(islands[nearest_first], return_index=True)[1]]
+    landings = first_of_each(islands, nearest_first)
     nearest[is_unclaimed] = nearest[landings][islands[is_unclaimed] - 1]
     return nearest
 

@@ -70,7 +70,7 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
         return is_patch
 
     lushness = moisture + flat.noise(rng.stage("groves"), GROVE_LENGTH) * GROVE_SWAY // ONE
-    is_wooded = flat.despeckle(lushness >= FOREST) & ~sketch.like("forest", "jungle").any()
+    is_wooded = flat.despeckle(lushness >= FOREST) & ~sketch.areas_like("forest", "jungle").any()
     is_hills = claim(relief.is_hilly & ~rivers.is_watered)
     is_frozen = flat.despeckle(climate.temperature <= TUNDRA) & climate.is_extreme
     is_treeless = is_frozen & ~(is_wooded & (climate.temperature >= COLDEST_WOODS))
@@ -81,7 +81,7 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
     is_marsh = claim(patches("marsh", 4 * STEP, RAREST_MARSH, is_low & is_soaked & is_free))
     is_free &= ~rivers.is_river
     is_parched = (moisture < DESERT) & (climate.temperature >= COLDEST_DESERT)
-    is_parched &= ~sketch.like("sand").any()
+    is_parched &= ~sketch.areas_like("sand").any()
     is_sand = claim(is_parched & ~rivers.is_watered)
     is_rocky = claim(patches("stones", 3 * STEP, RAREST_STONES, moisture < BADLANDS))
     is_free &= ~flat.dilate(cliffs > 0)  # trees would hide the cliff
@@ -89,10 +89,11 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
     is_glade = patches("glades", 5 * STEP // 2, RAREST_GLADE, is_forest)
     is_copse = patches("copses", 2 * STEP, RAREST_COPSE, is_free & (moisture > BADLANDS))
     is_forest_edge = patches("edges", 2 * STEP, -ONE // 4, is_free & (lushness >= WOODLAND))
+    is_alpine = (relief.uplift >= ALPINE) & ~sketch.is_hidden
     wild = {
         "water": land.is_water,
-        "alpine": relief.uplift >= ALPINE,
-        "mountains": relief.is_peak & (relief.uplift < ALPINE),
+        "alpine": is_alpine,
+        "mountains": relief.is_peak & ~is_alpine,
         "hills": is_hills,
         "marsh": is_marsh,
         "sand": is_sand | ((is_hills | relief.is_peak) & is_parched & climate.is_extreme),
@@ -102,21 +103,23 @@ def make_cover(geography: Geography, rng: Rng) -> Cover:
     }
     cover = {name: flags & ~sketch.is_painted | sketch.area(name) for name, flags in wild.items()}
     cover |= {name: sketch.area(name) for name in ("jungle", "croplands", "urban")}
-    replace_cover(cover, "alpine", wild["alpine"] & sketch.area("mountains"))
+    replace_cover(cover, "alpine", is_alpine & sketch.may_be_alpine & sketch.is_peak)
     is_hot = flat.despeckle(climate.temperature >= JUNGLE) & climate.is_extreme
     # Unlike a forest, it closes over hills and small rivers.
     is_overgrown = is_wooded & (is_hills | rivers.is_river & ~rivers.is_super) & ~is_marsh
     is_jungle = is_hot & (cover["forest"] | is_overgrown & ~sketch.is_painted)
-    cover |= {name: cover[name] & ~is_jungle for name in ("forest", "light_woods")}
+    cover["forest"] &= ~is_jungle
+    cover["light_woods"] &= ~is_jungle | sketch.is_painted
     cover["jungle"] |= is_jungle
     return cover | _frozen_ground(geography, is_frozen)
 
 
 def _frozen_ground(geography: Geography, is_frozen: Flags) -> Cover:
     """The sea freezes too. Peaks carry their own snow, unless they stand in frozen land."""
-    flat, sketch, land, relief, climate, *_ = geography
+    flat, sketch, land = geography.flat, geography.sketch, geography.land
+    relief, climate = geography.relief, geography.climate
     is_frozen = is_frozen & flat.dilate(is_frozen & ~relief.is_peak, 2) & ~sketch.is_own
-    is_frozen &= ~sketch.like("sand", "marsh", "shallows", *FROZEN_GROUND)
+    is_frozen &= ~sketch.areas_like("sand", "marsh", "shallows", *FROZEN_GROUND)
     is_ice = flat.despeckle(climate.is_icy) & is_frozen
     return {
         "tundra": is_frozen & land.is_dry & ~is_ice | sketch.area("tundra"),

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.generators.flat_grid import FAR, Graph, Numbers, SearchTree, best_first
+from tilewright.generators.flat_grid import (
+    FAR,
+    Graph,
+    Numbers,
+    SearchTree,
+    best_first,
+    first_of_each,
+)
 from tilewright.generators.world.land import Land
 from tilewright.grid import Flags
 from tilewright.grid.grid import NOWHERE
@@ -38,7 +45,7 @@ class Basin(NamedTuple):
     is_barred: Flags
     closed: Numbers
     drawn: Numbers
-    steps_per_hex: int
+    steps_per_hex: int = 1
 
     @property
     def is_drawn(self) -> Flags:
@@ -73,9 +80,7 @@ def _along_drawn_rivers(basin: Basin) -> tuple[Numbers, Flags, list[int]]:
     rivers = graph.regions(is_drawn, neighbors=own_links)
     is_end = is_drawn & (has_exit | (is_inner_link.sum(axis=0) <= 1))
     depths = has_exit * PULL_OF_AN_EXIT - basin.ground - ~is_end * (FAR // 2) + is_mouth * FAR
-    lowest_first = best_first(depths, is_drawn)
-    firsts = np.unique(rivers[lowest_first], return_index=True)[1]
-    is_lowest = graph.flags(lowest_first[firsts]) | is_mouth
+    is_lowest = graph.flags(first_of_each(rivers, best_first(depths, is_drawn))) | is_mouth
 
     neighbors = graph.neighbors.copy()
     may_enter = np.where(is_lowest, is_linked | ~has_exit, is_inner_link)

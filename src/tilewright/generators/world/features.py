@@ -24,7 +24,7 @@ GULF_COAST = 72
 SMALLEST_OCEAN = 600  # hexes
 
 
-class Kind(NamedTuple):
+class FeatureKind(NamedTuple):
     """The largest are named: one for so many hexes of the map, if they have enough hexes."""
 
     attribute: str
@@ -34,20 +34,20 @@ class Kind(NamedTuple):
 
 
 # By their patterns in tables/features.toml.
-KINDS = {
-    "ocean": Kind(markers.SEA_NAME, "seas", 1, 1),
-    "sea": Kind(markers.SEA_NAME, "seas", 24, 1),
-    "gulf": Kind(markers.SEA_NAME, "seas", 24, 1),
-    "lake": Kind(markers.SEA_NAME, "lakes", 7, 700),
-    "range": Kind(markers.RANGE_NAME, "ranges", 8, 600),
-    "forest": Kind(markers.FOREST_NAME, "forests", 16, 1100),
-    "jungle": Kind(markers.FOREST_NAME, "forests", 16, 1600),
-    "river": Kind(markers.RIVER_NAME, "rivers", 7, 1000),
+FEATURE_KINDS = {
+    "ocean": FeatureKind(markers.SEA_NAME, "seas", 1, 1),
+    "sea": FeatureKind(markers.SEA_NAME, "seas", 24, 1),
+    "gulf": FeatureKind(markers.SEA_NAME, "seas", 24, 1),
+    "lake": FeatureKind(markers.SEA_NAME, "lakes", 7, 700),
+    "range": FeatureKind(markers.RANGE_NAME, "ranges", 8, 600),
+    "forest": FeatureKind(markers.FOREST_NAME, "forests", 16, 1100),
+    "jungle": FeatureKind(markers.FOREST_NAME, "forests", 16, 1600),
+    "river": FeatureKind(markers.RIVER_NAME, "rivers", 7, 1000),
 }
 FEWEST_NAMED = 2
 
 
-class Feature(NamedTuple):
+class NamedFeature(NamedTuple):
     attribute: str
     name: str
     nodes: list[int]
@@ -55,9 +55,10 @@ class Feature(NamedTuple):
 
 def name_features(
     geography: Geography, cover: Cover, countries: Countries, names: Names, rng: Rng
-) -> Iterator[Feature]:
+) -> Iterator[NamedFeature]:
     """One that has a name anywhere in the sketch gets no other."""
-    flat, sketch, land, relief, _, rivers, _ = geography
+    flat, sketch, land = geography.flat, geography.sketch, geography.land
+    relief, rivers = geography.relief, geography.rivers
     is_open_water = land.is_water & ~cover["ice"]
 
     def groups(flags: Flags) -> list[Numbers]:
@@ -73,8 +74,8 @@ def name_features(
         "jungle": woods("jungle"),
         "river": [np.array(stream)[land.is_dry[stream]] for stream in rivers.main_streams()],
     }
-    for key, kind in KINDS.items():
-        is_named, patterns = sketch.board.has_attribute(kind.attribute).ravel(), list[str]()
+    for key, kind in FEATURE_KINDS.items():
+        is_named, patterns = sketch.public.has_attribute(kind.attribute).ravel(), list[str]()
         large = sorted(
             (each for each in found[key] if len(each) >= kind.smallest), key=len, reverse=True
         )
@@ -82,7 +83,7 @@ def name_features(
             if not is_named[nodes].any():
                 patterns = patterns or rng.shuffled(table("features")[key])
                 namer, pattern = countries.at(int(nodes[len(nodes) // 2])).namer, patterns.pop()
-                yield Feature(
+                yield NamedFeature(
                     kind.attribute,
                     names.own(kind.own_list) or namer.feature(pattern),
                     nodes.tolist(),

@@ -22,7 +22,7 @@ WARMTH_LUCK = 22
 
 
 class Language(NamedTuple):
-    """A name is a beginning and an ending. `towns` has the endings for each kind of site."""
+    """A name is a beginning and an ending. `towns` has the endings for each setting of a town."""
 
     warmth: int
     beginnings: str
@@ -49,9 +49,9 @@ class Namer:
         self._language, self._given, self._rng = languages()[language], given, rng
         self._beginnings: list[str] = []
 
-    def town(self, site: str) -> str:
+    def town(self, setting: str) -> str:
         endings = self._language.towns
-        return self._name(endings.get(site, endings["plain"]), "{}")
+        return self._name(endings.get(setting, endings["plain"]), "{}")
 
     def country(self) -> str:
         return self._name(self._language.countries, "{}")

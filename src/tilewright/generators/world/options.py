@@ -1,6 +1,7 @@
 """A world's options, and the grid that follows from them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -89,6 +90,12 @@ class WorldOptions(GeneratorOptions):
                 Option("towns", self.countries),
                 ", or fewer countries.",
             )
+        by_country = isinstance(self.names, Mapping) and isinstance(
+            self.names.get("towns"), Mapping
+        )
+        if by_country and not self.countries:
+            needed = Option("countries", len(self.names["towns"]))
+            raise InputError("These names of towns are listed by country: add ", needed, ".")
         if whole_number("players", self.players) not in (0, *range(2, MAX_PLAYERS + 1)):
             fix = f"give 2 to {MAX_PLAYERS}, or 0 for none. Every world has a start for one"
             raise bad_value("players", self.players, fix)
@@ -138,7 +145,9 @@ def choose_grid(
             rows = max(SHORTEST_SIDE, round(fitting))
         if cols is None:
             cols = max(SHORTEST_SIDE, round(rows * across / down))
-            cols += cols % 2 if wrap == "cols" and has_flat_tops else 0  # or the seam would not fit
+            is_boards_own = isinstance(model, Board) and model.grid.is_hex and cols == across
+            if wrap == "cols" and has_flat_tops and not is_boards_own:
+                cols += cols % 2  # or the seam would not fit
     size = f"A world of {rows:,} rows × {cols:,} cols"
     if min(rows, cols) < SHORTEST_SIDE:
         raise InputError(f"{size} is too small: give at least {SHORTEST_SIDE} of each.")

@@ -8,15 +8,15 @@ from typing import Any
 
 from tilewright import files
 from tilewright.errors import InputError, located, quote, require_choice, unknown_name
+from tilewright.files.decoding import encoding_of
 from tilewright.generators.world.names import LISTS, languages
 
 LONGEST_NAME, MOST_NAMES = 60, 100_000
 LONGEST_LINE = 100_000
 INLINE_HEADING = re.compile(r"\s*(?:\[\s*(\w+)\s*\]|(\w+)\s*:)")
 # What a first row may call each list. Further down, only a list's own name is a heading.
-HEADINGS = {name: kind for kind in LISTS for name in (kind, kind.removesuffix("s"))}
-HEADINGS |= {"name": "towns", "names": "towns", "city": "towns", "cities": "towns"}
-HEADINGS |= {"country": "countries"}
+HEADINGS = {kind: kind for kind in LISTS} | {"country": "countries"}
+HEADINGS |= dict.fromkeys(("town", "name", "names", "city", "cities"), "towns")
 SKIPPED = ("#", "```", "sep=")
 # Cyrillic, Greek or Japanese in an old code page, taken for Western letters.
 MISREAD = re.compile("[\xa1-\xff\u0152-\u0192\u2018-\u2122]{4,}")
@@ -37,13 +37,16 @@ def read_names(source: object) -> str | dict[str, Any]:
     with files.naming(path := files.as_path(source)):
         if path.suffix.lower() == ".toml":
             return _checked(files.read_toml(path))
-        return _checked(_lists_in(files.decode(files.read_bytes(path))))
+        text = files.decode(content := files.read_bytes(path))
+        if encoding_of(content) == "cp1252" and (mangled := MISREAD.search(text)):
+            raise InputError(
+                f"{quote(mangled[0])} is in an unknown encoding. Save the file as UTF-8."
+            )
+        return _checked(_lists_in(text))
 
 
 def _lists_in(text: str) -> dict[str, list[str]]:
     """A table, of one column or more. A row of headings says what lies below, at first towns."""
-    if mangled := MISREAD.search(text):
-        raise InputError(f"{quote(mangled[0])} is in an unknown encoding. Save the file as UTF-8.")
     lists, kinds = dict[str, list[str]](), [LISTS[0]]
     lines = ["" if line.strip().startswith(SKIPPED) else line for line in text.split("\n")]
     delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in lines))

@@ -8,7 +8,7 @@ from tilewright.board import Board, Edit, markers
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.board.queries import cells_where, has_terrain
 from tilewright.errors import InputError
-from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers
+from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers, first_of_each
 from tilewright.grid import Cell, Grid
 from tilewright.grid.grid import NOWHERE
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE, opposite
@@ -18,6 +18,7 @@ WAVER = 3  # its wavelength, in the old cells
 # These describe the ground, and so spread over a larger grid. Others stay on one hex each.
 SPREADING_ATTRIBUTES = (
     *(markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE, markers.PAVED, ENTRY_COST),
+    markers.SECRET,
     *(markers.COUNTRY, *markers.FEATURE_NAMES),
 )
 
@@ -38,7 +39,7 @@ def refit(drawn: Board, flat: FlatGrid, rng: Rng) -> Board:
     with board.edit() as edit:
         for name, masks in drawn.layers().items():
             terrain = drawn.terrains[name]
-            if terrain.kind == "area" and "built" not in terrain.tags and terrain.sprite is None:
+            if terrain.kind == "area" and terrain.sprite is None:
                 edit.paint(name, masks[under] != 0)
             elif is_same and terrain.kind != "area":
                 edit.set_masks(name, masks)
@@ -94,10 +95,11 @@ def _check_nothing_is_lost(drawn: Board, grid: Grid) -> None:
         )
     sides = [name for name in drawn.layers() if drawn.terrains[name].kind == "side"]
     if sides or drawn.rooms:
-        fix = "Leave out the rows, cols and layout" if drawn.grid.is_hex else "Draw it on hexes"
+        fix = "Keep its size and layout" if drawn.grid.is_hex else "Draw it on hexes"
         raise InputError(
             f"The sketch's {sides[0] if sides else 'rooms'} cannot be moved from its {size} of "
-            f"{drawn.grid.layout} cells to other hexes. {fix}, or erase that."
+            f"{drawn.grid.layout} cells to {grid.rows:,} × {grid.cols:,} {grid.layout} hexes. "
+            f"{fix}, or erase that."
         )
 
 
@@ -124,8 +126,7 @@ def mend_links(flat: FlatGrid, board: Board, edit: Edit, line: str) -> None:
             answers |= board.masks(partner).ravel()
     for side, beyond in enumerate(flat.across(links)):
         links |= (beyond >> opposite(side) & 1) << side & ~answers
-    groups = flat.regions(is_dot)
-    tree = flat.bfs(is_dot, np.unique(groups, return_index=True)[1][int(not is_dot.all()) :])
+    tree = flat.bfs(is_dot, first_of_each(flat.regions(is_dot), np.flatnonzero(is_dot)))
     for node in np.flatnonzero(tree.parents != NOWHERE).tolist():
         side = flat.side_toward(node, parent := tree.parents.item(node))
         links[node] |= 1 << side

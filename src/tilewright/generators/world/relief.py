@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import markers
-from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers, best_first
+from tilewright.generators.flat_grid import ONE, STEP, FlatGrid, Numbers, best_first, first_of_each
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.sketch import Sketch
 from tilewright.grid import Flags
@@ -80,13 +80,13 @@ def make_relief(flat: FlatGrid, land: Land, sketch: Sketch, rng: Rng) -> Relief:
     is_downs = flat.noise(rng.stage("hills"), HILL_COUNTRY) > RAREST_HILLS
     uplift = np.maximum(uplift, flat.despeckle(is_downs) * FOOTHILLS) * land.is_dry
     uplift[is_drawn_on & ~sketch.is_peak] = 0
-    uplift = np.maximum(uplift, sketch.like("hills") * land.is_dry * FOOTHILLS)
+    uplift = np.maximum(uplift, sketch.areas_like("hills") * land.is_dry * FOOTHILLS)
     is_level = (to_water > 1) & ~flat.dilate((uplift >= FOOTHILLS) | is_drawn_on) & ~flat.is_edge
     is_plateau = _plateaus(flat, is_level, int(land.is_dry.sum()), rng.stage("plateaus"))
     apron = flat.blur(uplift, 4) // 3
     ground = _plain(flat, land, rng.stage("plain")) + apron + uplift + is_plateau * PLATEAU
-    given = sketch.numbers(markers.HEIGHT, np.zeros_like(ground))
-    ground = np.where(given > 0, np.maximum(given, uplift), ground)
+    given = sketch.numbers_or(markers.HEIGHT, np.zeros_like(ground))
+    ground = np.where(sketch.has_height, np.maximum(given, uplift * sketch.is_peak), ground)
     return Relief(np.maximum(ground, 1) * land.is_dry, uplift, is_plateau)
 
 
@@ -103,7 +103,7 @@ def drawn_ranges(flat: FlatGrid, sketch: Sketch, rng: Rng) -> Numbers:
     may_rise = sketch.is_peak & (flat.count_around(sketch.is_peak) > 2) & sketch.may_be_alpine
     may_rise &= flat.count_around(is_open) == SIDES
     uplift[list(flat.space_out(best_first(roughness, may_rise), SUMMIT_SPACING))] = ALPINE
-    return np.where(sketch.like("alpine"), np.maximum(uplift, ALPINE), uplift)
+    return np.where(sketch.areas_like("alpine"), np.maximum(uplift, ALPINE), uplift)
 
 
 def with_passes(flat: FlatGrid, uplift: Numbers, sketch: Sketch) -> Numbers:
@@ -114,7 +114,7 @@ def with_passes(flat: FlatGrid, uplift: Numbers, sketch: Sketch) -> Numbers:
     valleys = flat.regions(~is_high)
     is_closed_in = ~np.isin(valleys, [0, *np.unique(valleys[~is_inner]).tolist()])
     ways_out = flat.bfs(np.ones(flat.count, bool), np.flatnonzero(~is_inner))
-    firsts = np.unique(valleys * is_closed_in, return_index=True)[1][1:]
+    firsts = first_of_each(valleys, np.flatnonzero(is_closed_in))
     is_high &= ways_out.sum_subtrees(flat.flags(firsts)) == 0
     return np.where(is_high, uplift, np.minimum(uplift, ALPINE - 1))
 

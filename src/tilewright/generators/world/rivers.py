@@ -68,16 +68,20 @@ def make_rivers(
     is_valley, roads = (links | sides) > 0, sketch.links(ROAD, "rail")
     ground = relief.ground + ((roads > 0) | sketch.is_taken) * DRAWN_BANK
     valley = np.maximum(1, relief.ground - relief.uplift - DRAWN_VALLEY)
-    ground = np.where(is_valley, valley, ground) * land.is_dry
+    ground = (
+        np.select([sketch.has_height, is_valley], [relief.ground, valley], ground) * land.is_dry
+    )
     rain = climate.moisture + relief.uplift // METERS_PER_POINT_OF_RAIN
     is_barred = relief.is_peak | relief.is_plateau | sketch.is_blocked
-    is_barred = (is_barred | climate.is_icy | sketch.like("ice")) & land.is_dry
+    is_barred = (is_barred | climate.is_icy | sketch.areas_like("ice")) & land.is_dry
     if course == "sides" or (course is None and sides.any()):
-        basin = Basin(flat, land, ground, rain, is_barred | (links > 0), sketch.fences, sides, 1)
+        basin = Basin(
+            flat, land, ground, rain, is_barred | (links > 0), closed=sketch.fences, drawn=sides
+        )
         height, sides, streams = _along_sides(flat, basin, rng)
-        return RiverNetwork(height, links, sketch.area("super_river"), sides, streams)
+        return RiverNetwork(height, links, sketch.links("super_river") > 0, sides, streams)
     is_barred |= (sketch.is_taken | (sides > 0)) & land.is_dry
-    basin = Basin(flat, land, ground, rain, is_barred, roads | sketch.fences, links, 1)
+    basin = Basin(flat, land, ground, rain, is_barred, closed=roads | sketch.fences, drawn=links)
     return _through_centers(flat, basin, sketch, rng)._replace(sides=sides)
 
 
@@ -99,10 +103,11 @@ def _through_centers(flat: FlatGrid, basin: Basin, sketch: Sketch, rng: Rng) -> 
             links[last] |= 1 << _way_off_map(flat, last, flat.side_toward(last, above[-1]))
     springs = drainage.sum_subtrees(flat.flags([course[0] for course in courses]))
     has_swollen = (springs > 1) & (drainage.sum_subtrees(links > 0) >= SUPER_RIVER_LENGTH)
-    # A drawn river keeps its width, and no river narrows.
-    is_wide = sketch.area("super_river")
+    # A drawn river keeps its width, a secret can be waded to, and no river narrows.
+    is_wide = sketch.links("super_river") > 0
     has_swollen |= drainage.sum_subtrees(is_wide) > 0
-    has_swollen &= drainage.sum_to_root(basin.is_drawn & ~is_wide) == 0
+    is_narrow = basin.is_drawn & ~is_wide | sketch.is_hidden & (links > 0)
+    has_swollen &= drainage.sum_to_root(is_narrow) == 0
     return RiverNetwork(
         _levels(drainage, basin.ground),
         links,
@@ -125,13 +130,13 @@ def _along_sides(
     corners, land = Corners(flat), on_hexes.land
     basin = Basin(
         corners,
-        Land(corners.touching(land.is_water), corners.touching(land.is_sea)),
-        on_hexes.ground[corners.hexes].min(axis=0),
-        on_hexes.rain[corners.hexes].sum(axis=0) // SIDES,
-        corners.touching(on_hexes.is_barred) & ~corners.touching(land.is_water),
-        corners.links_of(on_hexes.closed),
-        corners.links_of(on_hexes.drawn),
-        CORNERS_PER_HEX,
+        land=Land(corners.touching(land.is_water), corners.touching(land.is_sea)),
+        ground=on_hexes.ground[corners.hexes].min(axis=0),
+        rain=on_hexes.rain[corners.hexes].sum(axis=0) // SIDES,
+        is_barred=corners.touching(on_hexes.is_barred) & ~corners.touching(land.is_water),
+        closed=corners.links_of(on_hexes.closed),
+        drawn=corners.links_of(on_hexes.drawn),
+        steps_per_hex=CORNERS_PER_HEX,
     )
     rises = 2 * BANK_DEPTH + rng.below_each(
         STEEPEST_FILL // CORNERS_PER_HEX, (corners.count,)

@@ -53,9 +53,10 @@ class RoadCosts:
     """
 
     def __init__(self, geography: Geography, cover: Cover, rng: Rng) -> None:
-        flat, sketch, land, _, _, rivers, cliffs = geography
+        flat, sketch, land = geography.flat, geography.sketch, geography.land
+        rivers, cliffs = geography.rivers, geography.cliffs
         is_firm = ~(land.is_water | cover["alpine"] | rivers.is_river | sketch.is_blocked)
-        is_firm |= sketch.is_town & ~sketch.is_secret
+        is_firm |= sketch.is_town
         spans = _bridge_spans(flat, rivers, is_firm)
 
         sway = np.clip(flat.noise(rng, 5 * STEP // 2), -ONE, ONE) * UNEVENNESS // ONE

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Place, markers
+from tilewright.board.places import DUNGEON_NOTE
 from tilewright.board.queries import has_tag, has_terrain
 from tilewright.board.terrain import OPEN, ROAD
 from tilewright.errors import InputError, Option, count_of
@@ -40,9 +41,16 @@ class SiteKind(NamedTuple):
     may_be_secret: bool = True
 
 
+class SiteGround(NamedTuple):
+    """A finished world's public part, and the hexes where the sketch hides something."""
+
+    flat: FlatGrid
+    board: Board
+    is_hidden: Flags
+
+
 def make_sites(
-    flat: FlatGrid,
-    board: Board,
+    ground: SiteGround,
     count: int,
     countries: Countries,
     names: Names,
@@ -54,10 +62,10 @@ def make_sites(
     ordering, words = rng.stage("kinds"), rng.stage("words")
     dungeons = ordering.shuffled([kind for kind in kinds if kind.theme])
     others = ordering.shuffled([kind for kind in kinds if not kind.theme])
-    spots = _spots(flat, board, dungeons, others, count, rng.stage("spots"))
+    spots = _spots(ground, dungeons, others, count, rng.stage("spots"))
     unused: dict[int, list[str]] = defaultdict(list)
 
-    def deal(lines: Sequence[str]) -> str:
+    def next_line(lines: Sequence[str]) -> str:
         """No line comes twice until all have been used."""
         unused[id(lines)] = unused[id(lines)] or words.shuffled(lines)
         return unused[id(lines)].pop()
@@ -65,17 +73,17 @@ def make_sites(
     concealable = words.shuffled([node for node, kind in spots if kind.may_be_secret])
     secrets = set(concealable[: (len(concealable) + 1) // SITES_PER_SECRET])
     for node, kind in spots:
-        paragraphs = [f"{deal(kind.notes)} {deal(rows['twists'])}"]
+        paragraphs = [f"{next_line(kind.notes)} {next_line(rows['twists'])}"]
         if node in secrets:
-            paragraphs.append(deal(rows["concealments"]))
+            paragraphs.append(next_line(rows["concealments"]))
         name = names.own("sites")
         if kind.theme:
             seed, title = _dungeon(kind.theme, names, countries.at(node).namer, words)
             name = name or title
-            paragraphs.append(f"To make its map: tilewright generate {kind.theme} --seed {seed}")
-        name = name or countries.at(node).namer.feature(deal(kind.names))
+            paragraphs.append(DUNGEON_NOTE.format(theme=kind.theme, seed=seed))
+        name = name or countries.at(node).namer.feature(next_line(kind.names))
         note = "\n\n".join(paragraphs)
-        yield Place(flat.cell(node), name, icon=kind.icon, note=note, secret=node in secrets)
+        yield Place(ground.flat.cell(node), name, icon=kind.icon, note=note, secret=node in secrets)
 
 
 def _dungeon(theme: str, names: Names, namer: Namer, rng: Rng) -> tuple[int, str]:
@@ -89,14 +97,14 @@ def _dungeon(theme: str, names: Names, namer: Namer, rng: Rng) -> tuple[int, str
 
 
 def _spots(
-    flat: FlatGrid,
-    board: Board,
+    ground: SiteGround,
     dungeons: list[SiteKind],
     others: list[SiteKind],
     count: int,
     rng: Rng,
 ) -> list[tuple[int, SiteKind]]:
     """The kinds take turns to pick a hex, as far from the other sites as their number allows."""
+    flat, board, is_hidden = ground
     is_free, to_town = _free_ground(flat, board), flat.steps_from(has_tag(board, "town").ravel())
     shuffled = best_first(flat.white_noise(rng, ONE), is_free)
     fitting = [
@@ -105,7 +113,7 @@ def _spots(
     ]
     spacing = max(CLOSEST, math.isqrt(int(is_free.sum()) // count) * 4 // 5)
     while True:
-        is_crowded, spots = np.zeros(flat.count, bool), list[tuple[int, SiteKind]]()
+        is_crowded, spots = is_hidden.copy(), list[tuple[int, SiteKind]]()
         for place in board.places:
             is_crowded[flat.nearby(flat.node(place.cell), spacing)] = True
         dungeon_picks, other_picks = (_picks_in_turn(group, is_crowded) for group in fitting)
@@ -154,8 +162,10 @@ def _free_ground(flat: FlatGrid, board: Board) -> Flags:
             or (each.kind == "line" and "track" not in each.tags)
         ),
     ).ravel()
-    homes = (board.markers.get(name, ()) for name in (markers.TOWN_MARKER, *markers.START_MARKERS))
-    is_reached = np.isin(regions, [regions[flat.node(cell)] for cells in homes for cell in cells])
+    origins = (
+        board.markers.get(name, ()) for name in (markers.TOWN_MARKER, *markers.START_MARKERS)
+    )
+    is_reached = np.isin(regions, [regions[flat.node(cell)] for cells in origins for cell in cells])
     is_reached &= regions > 0
     is_free: Flags = is_reached & ~(is_marked | is_in_use | flat.is_edge)
     return is_free

@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.board import markers
 from tilewright.board.markers import CASTLE
 from tilewright.errors import InputError, count_of
-from tilewright.generators.flat_grid import FlatGrid, Numbers, best_first
+from tilewright.generators.flat_grid import FlatGrid, Numbers, best_first, first_of_each
 from tilewright.generators.world.cover import Cover, Geography, replace_cover
 from tilewright.generators.world.roads import RoadCosts
 from tilewright.grid import Flags
@@ -27,7 +27,7 @@ BESIDE = {"river": 30, "coast": 20, "lake": 24, "hills": 6}
 ON = {"light_woods": -6, "forest": -22, "hills": -14, "sand": -26, "rocky": -26}
 ON |= {"jungle": -26, "tundra": -30}
 LUCK = 26
-CAPITAL = "capital"  # in place of a site
+CAPITAL = "capital"  # in place of a setting
 UNSTATED = -1
 
 ROOM_FOR_A_CAPITAL = 4  # fertile neighbors, for its suburbs and fields
@@ -37,10 +37,10 @@ CAPITAL_FIELD_CHANCES = (0.95, 0.6)
 
 
 class Town(NamedTuple):
-    """`site` is what it lies by, which its name may tell. `features` counts those things."""
+    """`setting` is what it lies by, which its name may tell. `features` counts those things."""
 
     node: int
-    site: str
+    setting: str
     fortification: int
     features: int
 
@@ -58,7 +58,8 @@ def place_towns(
     rng: Rng,
 ) -> list[Town]:
     """The capital comes first. It stands on the largest landmass, unless a castle is drawn."""
-    flat, sketch, land, relief, _, rivers, cliffs = geography
+    flat, sketch, land = geography.flat, geography.sketch, geography.land
+    relief, rivers, cliffs = geography.relief, geography.rivers, geography.cliffs
     is_arable, is_fertile = _farmland(geography, cover)
     beside = {
         "river": flat.dilate(rivers.is_river) | rivers.is_watered,
@@ -73,7 +74,7 @@ def place_towns(
     # Peaks would hide a town, and the map's edge would cut it.
     is_unfit = flat.dilate(relief.is_peak | (cliffs > 0)) | flat.is_edge | ~flat.touches(is_arable)
     is_unfit |= cover["marsh"] | cover["ice"] | rivers.is_river | land.is_water
-    is_unfit |= sketch.is_taken | sketch.is_blocked
+    is_unfit |= sketch.is_taken | sketch.is_hidden | sketch.is_blocked
     is_fit = _is_settleable(geography, road_costs) & ~is_unfit
     area, drawn = int((land.is_dry & ~cover["ice"]).sum()), _drawn_towns(geography)
     count = max(2, area // LAND_PER_TOWN, TOWNS_PER_COUNTRY * countries)
@@ -90,7 +91,7 @@ def place_towns(
 
     sizes = np.bincount(road_costs.regions)
     room = np.minimum(flat.count_around(is_fertile), ROOM_FOR_A_CAPITAL)
-    stated = sketch.numbers(markers.FORTIFICATION, np.full(flat.count, UNSTATED))
+    stated = sketch.numbers_or(markers.FORTIFICATION, np.full(flat.count, UNSTATED))
 
     def claim_to_be_capital(node: int) -> tuple[int, ...]:
         is_free = stated[node] == UNSTATED
@@ -102,30 +103,24 @@ def place_towns(
         fortification = rng.choice((0, 0, 1, 1, 2)) if towns else CASTLE
         if stated[node] != UNSTATED:
             fortification = int(stated[node])
-        site = _kind_of_site(features, rng) if towns else CAPITAL
-        towns.append(Town(node, site, fortification, len(features)))
+        setting = _setting_of(features, rng) if towns else CAPITAL
+        towns.append(Town(node, setting, fortification, len(features)))
     return towns
 
 
 def _drawn_towns(geography: Geography) -> list[int]:
-    """The hexes with a town's marker or name, and the middle of any other group of houses.
-
-    A secret town is none of them, as its roads and fields would give it away.
-    """
+    """The hexes with a town's marker or name, and the middle of any other group of houses."""
     flat, sketch = geography.flat, geography.sketch
-    is_public = sketch.is_town & ~sketch.is_secret
-    if not is_public.any():
+    if not sketch.is_town.any():
         return []
     is_center = flat.flags(list(sketch.texts(markers.NAME)))
-    is_center[list(map(flat.node, sketch.board.markers.get(markers.TOWN_MARKER, ())))] = True
-    is_center &= is_public
-    groups = flat.regions(is_public)
-    has_no_center = is_public & ~np.isin(groups, groups[is_center])
-    has_place = flat.flags(
-        [flat.node(each.cell) for each in sketch.board.places if not each.secret]
-    )
-    ranked = best_first(has_place * (SIDES + 1) + flat.count_around(is_public), has_no_center)
-    is_center[ranked[np.unique(groups[ranked], return_index=True)[1]]] = True
+    is_center[list(map(flat.node, sketch.public.markers.get(markers.TOWN_MARKER, ())))] = True
+    is_center &= sketch.is_town
+    groups = flat.regions(sketch.is_town)
+    has_no_center = sketch.is_town & ~np.isin(groups, groups[is_center])
+    has_place = flat.flags([flat.node(each.cell) for each in sketch.public.places])
+    ranked = best_first(has_place * (SIDES + 1) + flat.count_around(sketch.is_town), has_no_center)
+    is_center[first_of_each(groups, ranked)] = True
     towns: list[int] = np.flatnonzero(is_center).tolist()
     return towns
 
@@ -157,7 +152,7 @@ def _sites(
         spacing = max(CLOSEST, spacing * 7 // 8)
 
 
-def _kind_of_site(features: list[str], rng: Rng) -> str:
+def _setting_of(features: list[str], rng: Rng) -> str:
     if "river" in features and "coast" in features:
         features = ["estuary", "coast"]
     return rng.choice([*features, *features, "plain"])
@@ -182,13 +177,16 @@ def add_streets_and_fields(geography: Geography, towns: list[Town], cover: Cover
         beyond = sorted({other for node in plowed for other in flat.around(node)})
         fields += plowed + [node for node in beyond if is_fertile[node] and rng.chance(outer)]
     replace_cover(cover, "croplands", flat.flags(fields) & ~cover["tundra"] & ~cover["ice"])
-    is_built = sketch.like("urban") | geography.land.is_water | sketch.is_peak
-    replace_cover(cover, "urban", flat.flags(streets) & ~is_built)
+    is_unbuildable = (
+        sketch.areas_like("urban") | geography.land.is_water | sketch.is_peak | sketch.is_hidden
+    )
+    replace_cover(cover, "urban", flat.flags(streets) & ~is_unbuildable)
 
 
 def _farmland(geography: Geography, cover: Cover) -> tuple[Flags, Flags]:
     """The hexes that can be plowed, and those of them with good soil."""
-    _, sketch, land, relief, _, rivers, cliffs = geography
+    sketch, land, relief = geography.sketch, geography.land, geography.relief
+    rivers, cliffs = geography.rivers, geography.cliffs
     is_arable = ~(land.is_water | relief.is_peak | rivers.is_river | (cliffs > 0))
     is_arable &= ~(sketch.is_taken | sketch.is_blocked | sketch.is_peak)
     is_poor = np.any([cover[terrain] for terrain in POOR_SOIL], axis=0)
