@@ -243,6 +243,21 @@ def test_borders_and_boxes_are_no_coasts_but_a_named_islet_is(rng):
     assert near(painted(board, "mountains"), GRID)[hex_at(610, 245)]
 
 
+@pytest.mark.parametrize("width", [3, 30])
+def test_an_empty_frame_is_a_square_island(width):
+    image, draw = page(WHITE)
+    draw.rectangle((70, 60, 930, 640), outline=BLACK, width=width)
+    assert ground_at(read(image), (500, 350), (20, 20)) == ["open", "water"]
+
+
+def test_a_tan_background_is_parchment_unless_there_is_a_blue_sea(rng):
+    image, draw = page((232, 214, 180))
+    draw.polygon(blob(rng, 600, 350, 200, 200), fill=GREEN)
+    assert ground_at(read(image), (950, 50)) == ["water"]
+    draw.rectangle((0, 0, 200, 700), fill=BLUE)
+    assert ground_at(read(image), (950, 50)) == ["sand"]
+
+
 def test_a_coast_from_edge_to_edge_needs_a_sign_of_the_land(rng):
     image, draw = page(WHITE)
     draw.line(wiggle(rng, (500, 0), (500, 700), 30), fill=BLACK, width=3)

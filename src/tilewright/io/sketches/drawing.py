@@ -91,7 +91,7 @@ def _separate(
             colors[word] = flags & (raster.density(flags, 2) > 0.18)
     ink = pen.take_ink(colors, raster)
     colors |= {"green": colors["green"] & ~dark, "dark green": colors["green"] & dark}
-    sheet = _within_frames(ink, scan.sheet, raster)
+    sheet = _within_frames(ink, colors["white"], scan.sheet, raster)
     shown = sheet & ~pen.find_boxes(ink, ~colors["white"], raster)
     paper, ink = colors.pop("white") & shown, ink & shown
     for word in colors.keys() - {*NATURAL_MEANINGS, "black"}:
@@ -134,11 +134,12 @@ def _lay_paint(layers: Layers, raster: Raster) -> tuple[NDArray[np.uint8], Flags
     return areas, streams, coasts.Page(sheet, paper, ink, carets, sea, peaks, ground, layers.streak)
 
 
-def _within_frames(ink: Flags, sheet: Flags, raster: Raster) -> Flags:
-    """The part of the sheet that lies within any large frames."""
+def _within_frames(ink: Flags, paper: Flags, sheet: Flags, raster: Raster) -> Flags:
+    """The part of the sheet that lies within any frames. An empty one is a square island."""
     for nodes in list(raster.components(raster.dilate(ink, 2), least_area=3000))[:3]:
-        inside = within_border(raster.flags(nodes), raster)
-        if inside is not None:
+        line = raster.flags(nodes)
+        inside = within_border(line, raster)
+        if inside is not None and inside.mean() > 0.55 and share(paper, inside & ~line) < 0.998:
             sheet = sheet & inside
     return sheet
 

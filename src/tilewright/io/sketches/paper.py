@@ -105,6 +105,8 @@ def _find_paper(pixels: Pixels, raster: Raster) -> Flags | None:
         is_white = (np.abs(sample - white[:, None, None]) <= 2).all(axis=0)
         if white.min() > 250 or np.concatenate(rim_sides(is_white)).mean() < 0.5:
             return None
+        if white[0] > white[2] + 40 and np.mean((blue > red + 30) & (blue >= green)) > 0.03:
+            return None  # beside a blue sea it is sand, and not parchment
     tints = (pixels[::2] + np.float32(1)) / (pixels[1] + np.float32(1))
     is_paper: Flags = (np.abs(tints - (white[::2] / white[1])[:, None, None]) < TINT_SPREAD).all(0)
     is_paper &= pixels[1] > 0.42 * white[1]

@@ -18,7 +18,10 @@ RANGE_COLORS = ("gray", "brown")
 
 def take_ink(colors: dict[str, Flags], raster: Raster) -> Flags:
     """Black, thin gray and brown, and the color of an outline on paper. They leave `colors`."""
-    ink = colors["black"] & ~raster.opening(colors["black"], STROKE_RADIUS + 1)
+    solid = raster.opening(colors["black"], STROKE_RADIUS + 1)
+    if not raster.erode(solid, 3 * STROKE_RADIUS).any():  # a fat marker's outline
+        solid = solid & ~long_strokes(solid, raster, TALLEST_WORD)
+    ink = colors["black"] & ~solid
     ink |= raster.dilate(ink, 1) & colors["gray"]
     near_paper = raster.dilate(raster.opening(colors["white"], STROKE_RADIUS), STROKE_RADIUS)
     sea = raster.opening(colors["blue"], STROKE_RADIUS)

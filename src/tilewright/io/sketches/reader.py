@@ -143,7 +143,7 @@ def _sample_areas(
         return [cell for path in long for cell in lines.chain_along(path, sampler)]
 
     margin = raster.dilate(raster.rim(np.ones_like(land)), 4)  # a sliver there is an accident
-    half_hex = min(sampler.hex_width / raster.unit / 2, 20)
+    half_hex = min(sampler.hex_length / raster.unit / 2, 20)
     for cell in narrows(land):
         hexes[cell] = ashore[cell]
     for cell in narrows(areas == NUMBERS[MOUNTAINS]):

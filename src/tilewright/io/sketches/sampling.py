@@ -26,7 +26,7 @@ class Sampler:
         if not (grid.wraps_cols if self._is_pointy else grid.wraps_rows):
             spans[self._is_pointy] += 0.5
         self._pitches = shape[0] / spans[0], shape[1] / spans[1]
-        self.hex_width = min(self._pitches)
+        self.hex_width, self.hex_length = sorted(self._pitches)
 
     def centers(self, rows: Numbers, cols: Numbers) -> tuple[Floats, Floats]:
         """As y and x, where a pixel's middle is a whole number."""
