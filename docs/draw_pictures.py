@@ -151,6 +151,22 @@ def hexcrawl() -> Image.Image:
             )
 
 
+def sketch() -> Image.Image:
+    drawn = EXAMPLES / "napkin.png"
+    world = tw.render(tw.generate("world", seed=1, sketch=drawn, countries=3), frame=False)
+    with Image.open(drawn) as picture:
+        parts = (
+            each.convert("RGB").resize(picture.size, Image.Resampling.LANCZOS)
+            for each in (picture, world)
+        )
+        return side_by_side(*parts)
+
+
+def planet() -> Image.Image:
+    board = tw.generate("world", seed=4, wrap="cols", rows=60, cols=110, countries=9, sites=30)
+    return tw.render(board, frame=False, scale=0.45)
+
+
 def icons() -> Image.Image:
     board = tw.Board(tw.Grid(4, 26, "even-r"))
     with board.edit() as edit:
@@ -187,6 +203,8 @@ def main(folder: Path) -> None:
         "islands": tw.render(islands, frame=False, scale=0.6),
         "trip": tw.render(world, *trip, frame=False, window=(380, 300, 1700, 1300)),
         "hexcrawl": hexcrawl(),
+        "sketch": sketch(),
+        "planet": planet(),
         "studio": studio(),
         "generators": gallery(GENERATORS),
         "themes": gallery({name: {} for name in THEMES}),

@@ -125,7 +125,9 @@ def assert_countries_share_the_land(board, count):
     lands = territories(board)
     assert len(lands) == count
     assert set().union(*lands.values()) == set(np.ndindex(board.shape)) - cells_of(board, "water")
-    castles = {cell for cell in board.markers["town"] if board.attribute("fortification")[cell] == 3}
+    castles = {
+        cell for cell in board.markers["town"] if board.attribute("fortification")[cell] == 3
+    }
     whole_islands = landmasses(board)
     for name, land in lands.items():
         assert len(land & castles) == 1, f"{name} needs one capital"

@@ -12,8 +12,7 @@ from PIL import Image
 from scipy import ndimage
 
 import tilewright as tw
-from tests.support import worlds
-from tests.support import surveys
+from tests.support import surveys, worlds
 from tests.support.maps import board_from
 from tilewright.cli import main
 from tilewright.surveys.conditions import read_conditions

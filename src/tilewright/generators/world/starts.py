@@ -38,7 +38,8 @@ def choose_trip(flat: FlatGrid, board: Board, towns: list[int]) -> dict[str, int
     start, goal = (first_of(names, board.markers) for names in (START_MARKERS, GOAL_MARKERS))
     is_open = router.free_cells().ravel() & ~secret_features(board).ravel()
     if start is None:
-        is_open &= flat.touches(is_open)  # a drawn town may stand on a lone rock
+        regions = router.regions().ravel()
+        is_open &= np.bincount(regions)[regions] > 1  # a drawn town may stand on a lone rock
         if goal is not None and router.is_free(target := board.markers[goal][0]):
             is_open &= router.field(target, toward=True).mask.ravel() & ~flat.flags(
                 flat.node(target)

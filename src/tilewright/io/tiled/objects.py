@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from tilewright.board import Board, Outline, Terrain, markers
+from tilewright.board.markers import PLAYERS_START
 from tilewright.board.queries import has_terrain
 from tilewright.board.secrets import DENIALS
 from tilewright.errors import listing, located, quote
@@ -12,7 +13,7 @@ from tilewright.grid import Cell, Flags
 from tilewright.io.tiled import shapes
 from tilewright.io.tiled.document import ObjectLayer, TiledMap, TiledObject
 from tilewright.io.tiled.model import Element
-from tilewright.scene.players import PLAYERS_START, secret_ways
+from tilewright.scene.players import secret_ways
 
 ROOM_CLASS, ROUTE_CLASS = "tilewright-room", "tilewright-route"
 # The object layers that we write, and their colors in Tiled.
