@@ -129,6 +129,11 @@ def test_own_names_come_first_and_ours_follow():
     assert "Ur" not in [place.name for place in board.places]
 
 
+def test_a_list_that_nothing_uses_is_pointed_out(caplog):
+    tw.generate("world", seed=1, names={"sites": ["Ash Tower", "Troy"]})
+    assert "names of sites are not used: add sites=2" in caplog.text
+
+
 def test_towns_can_be_listed_by_country():
     towns = {"Sumer": [f"Ur {n}" for n in range(20)], "Hellas": [f"Argos {n}" for n in range(20)]}
     board = tw.generate("world", seed=1, countries=2, names={"towns": towns})
@@ -230,6 +235,7 @@ def test_players_learn_nothing_of_secret_sites(tmp_path):
         ({"names": {"seas": "Red Sea"}}, "seas cannot be 'Red Sea': give a list"),
         ({"names": ["Ur", 7]}, "towns cannot have 7"),
         ({"names": {"towns": {"Sumer": ["Ur"]}}}, "listed by country: add countries=1"),
+        ({"names": {"countries": ["Hellas"], "towns": {"Helas": ["Argos"]}}}, "mean 'Hellas'"),
         ({"names": []}, "no name here"),
         ({"names": "missing.txt"}, "missing.txt: There is no such file"),
         ({"climate": "artic"}, "Did you mean 'arctic'"),

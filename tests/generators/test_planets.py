@@ -111,6 +111,13 @@ def test_a_climate_covers_the_same_land_in_its_own_way(climate, common, absent, 
     assert board.markers["town"]
 
 
+@pytest.mark.parametrize("rivers", ["centers", "sides"])
+def test_a_planet_of_the_usual_size_has_rivers(rivers):
+    for seed in range(12):
+        board = tw.generate("world", seed=seed, wrap="cols", rivers=rivers)
+        assert len(cells_of(board, *RIVERS)) + len(river_sides(board)) // 2 >= 8
+
+
 def test_an_odd_number_of_flat_topped_columns_cannot_wrap():
     with pytest.raises(tw.InputError, match="even number, like 48"):
         tw.generate("world", wrap="cols", cols=47)

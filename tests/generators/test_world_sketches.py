@@ -304,6 +304,8 @@ def test_sixteen_bits_are_not_cut_to_eight(tmp_path):
     Image.fromarray(heights).save(tmp_path / "alps.png")
     from_file = tw.generate("world", seed=1, heightmap=tmp_path / "alps.png")
     assert from_file == tw.generate("world", seed=1, heightmap=heights)
+    np.save(tmp_path / "alps.npy", heights)
+    assert from_file == tw.generate("world", seed=1, heightmap=tmp_path / "alps.npy")
 
 
 def all_water():

@@ -25,7 +25,7 @@ def plain_courses(basin, tree, flow):
         end = next(node for node in path if node == NOWHERE or node in taken or land.is_sea[node])
         stretch = path[: path.index(end)]
         on_land = [node for node in stretch if not land.is_water[node]]
-        shortest = drainage.SHORTEST_TRIBUTARY if end in taken else drainage.SHORTEST_RIVER
+        shortest = 4 if end in taken else 5
         if (
             len(stretch) >= shortest
             and not land.is_water[stretch[:shortest]].any()

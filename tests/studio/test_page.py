@@ -48,6 +48,17 @@ def test_generate_gives_the_map_of_its_command_and_its_python(launch, visit, fol
     assert eval(page.inner_text("#python")) == expected
 
 
+def test_a_sketch_keeps_its_proportions_whatever_size_the_form_had(launch, visit, folder):
+    picture = Image.new("RGB", (60, 240), "blue")
+    picture.paste("green", (15, 30, 45, 210))
+    picture.save(folder / "tall.png")
+    page = (user := visit(launch())).page
+    page.fill("[name=sketch]", "tall.png")
+    page.keyboard.press("Tab")
+    page.get_by_label("Seed 4").click()
+    user.sees("#map-words", "68 rows × 20 cols")
+
+
 def test_paint_route_undo_save_and_reopen(launch, visit, folder):
     page = (user := visit(launch())).page
     page.keyboard.press("4")

@@ -33,10 +33,7 @@ def spread(start, neighbors):
 
 
 def landmasses(board):
-    land, found = set(np.ndindex(board.shape)) - cells_of(board, "water"), []
-    while left := land.difference(*found):
-        found.append(spread(min(left), lambda cell: land & set(board.grid.neighbors(cell))))
-    return found
+    return pieces(board, set(np.ndindex(board.shape)) - cells_of(board, "water"))
 
 
 def assert_rivers_run_down(board):
@@ -71,10 +68,9 @@ def assert_roads_join_towns(board):
 
 def pieces(board, cells):
     """The connected parts of a set of cells."""
-    left, found = set(cells), []
-    while left:
-        found.append(spread(min(left), lambda cell: left & set(board.grid.neighbors(cell))))
-        left -= found[-1]
+    found = []
+    while left := cells.difference(*found):
+        found.append(spread(min(left), lambda cell: cells & set(board.grid.neighbors(cell))))
     return found
 
 
@@ -140,7 +136,8 @@ def assert_sites_can_be_visited(board, count):
     reach = tw.Router(board).field([*board.markers.get("town", ()), *board.markers["start"]])
     for place in board.places:
         assert place.cell in reach
-        assert place.icon and place.note
+        assert place.icon
+        assert place.note
         assert not board.tile(place.cell).markers
         assert not {"urban", "water", *RIVERS} & set(board.tile(place.cell).terrain)
 

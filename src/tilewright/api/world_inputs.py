@@ -6,9 +6,12 @@ board as text, so that it makes the same map on any machine, and when the file i
 
 import os
 from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL.Image import Image
 
 from tilewright import files
@@ -17,9 +20,8 @@ from tilewright.board import Board, markers
 from tilewright.board.queries import has_numbers
 from tilewright.errors import InputError, Option, located, quote
 from tilewright.files.images import is_image
-from tilewright.generators.world.options import choose_grid
+from tilewright.generators.world.options import grid_to_suit
 from tilewright.generators.world.own_names import read_names
-from tilewright.grid import Grid
 from tilewright.io import sketches, twmap
 from tilewright.io.format import ReadOptions
 
@@ -34,12 +36,14 @@ def read_inputs(options: Mapping[str, Any]) -> dict[str, Any]:
     legend = read.pop("legend", None)
     if read.get("sketch") is not None:
         read["sketch"] = _read_sketch(read["sketch"], legend, read)
+        read |= asdict(grid_to_suit(read["sketch"], read))
     elif legend:
         raise InputError(
             Option("legend"), " tells what a sketch's colors mean: add ", Option("sketch"), "."
         )
     if read.get("heightmap") is not None:
         read["heightmap"] = _read_heightmap(read["heightmap"], read)
+        read |= asdict(read["heightmap"].grid)
     if read.get("names") is not None:
         read["names"] = read_names(read["names"])
     return read
@@ -70,6 +74,8 @@ def _open(what: str, source: Any, reading: ReadOptions) -> tuple[Any, str]:
         with files.naming(path := files.as_path(source)):
             if is_image(content := files.read_bytes(path)):
                 return sketches.open_picture(content), str(path)
+            if content.startswith(np.lib.format.MAGIC_PREFIX):
+                return _read_array(path), str(path)
         return formats.load(path, reading), str(path)
     with located(what):
         if isinstance(source, str):
@@ -77,9 +83,12 @@ def _open(what: str, source: Any, reading: ReadOptions) -> tuple[Any, str]:
         return sketches.open_picture(source) if isinstance(source, Image | bytes) else source, what
 
 
-def _grid_for(options: Mapping[str, Any], model: Board | tuple[int, int]) -> Grid:
-    rows, cols, layout, wrap = map(options.get, ("rows", "cols", "layout", "wrap"))
-    return choose_grid(rows, cols, layout, wrap, model)
+def _read_array(path: Path) -> NDArray[Any]:
+    """It is mapped, so that a header cannot claim more memory than the file has."""
+    try:
+        return np.array(np.load(path, mmap_mode="r"))
+    except (ValueError, EOFError, OSError):
+        raise InputError("This is no array of numbers, or is incomplete. Save it again.") from None
 
 
 def _read_sketch(source: object, legend: Any, options: dict[str, Any]) -> Board:
@@ -88,7 +97,7 @@ def _read_sketch(source: object, legend: Any, options: dict[str, Any]) -> Board:
     )
     drawn, place = _open("The sketch", source, reading)
     if isinstance(drawn, Image):
-        grid, side_rivers = _grid_for(options, drawn.size), options.get("rivers") == "sides"
+        grid, side_rivers = grid_to_suit(drawn.size, options), options.get("rivers") == "sides"
         with located(place):
             return sketches.read_sketch(drawn, grid, reading.legend, side_rivers=side_rivers)
     if not isinstance(drawn, Board):
@@ -106,10 +115,10 @@ def _read_heightmap(source: object, options: dict[str, Any]) -> Board:
     with located(place):
         model = given if isinstance(given, Board) else None
         if model is not None and not has_numbers(model, markers.HEIGHT):
-            raise InputError("It has no attribute height. Give a gray picture, or an array.")
+            raise InputError("It has no attribute height. Give a gray picture or a .npy file.")
         values = given if model is None else model.attribute(markers.HEIGHT)
         size = values.size if isinstance(values, Image) else _size_of_array(values)
-    grid = _grid_for(options, options.get("sketch") or model or size)
+    grid = grid_to_suit(model or size, options)
     if model is not None and model.grid == grid and values.dtype.kind == "i":
         levels = values
     else:

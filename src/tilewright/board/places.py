@@ -19,7 +19,6 @@ ICONS = (
 LONGEST_NOTE = 100_000
 # A line of a note that ends in the command for another map, and the words that lead up to that.
 COMMAND = re.compile(r"^(?:(.*):)?[ \t]*(tilewright generate .*)$", re.MULTILINE)
-DUNGEON_NOTE = "To make its map: tilewright generate {theme} --seed {seed}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -92,6 +92,7 @@ def headings(scene: Scene) -> tuple[str, str]:
     if board.title and board.recipe and not is_titled_by_user(scene):
         about = title(scene)  # which tells the seed
     is_world = board.recipe is not None and board.recipe.generator == WORLD
+    is_world = is_world or bool(scene.regions.get(COUNTRY))
     lands = _name_of_lands(scene) if is_world and not (board.title or about) else ""
     scale, level = cell_scale(scene), level_of(board)
     parts = [
@@ -102,7 +103,7 @@ def headings(scene: Scene) -> tuple[str, str]:
     ]
     is_technical = scene.wave or scene.moves or not (board.title or any(parts))
     parts.append(subtitle(scene) if is_technical and not scene.reaches_fog else rules_used(scene))
-    if lands:
+    if lands and board.recipe:
         parts.insert(1, title(scene))
     return board.title or lands or title(scene), "  ·  ".join(filter(None, parts))
 

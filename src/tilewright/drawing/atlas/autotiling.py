@@ -45,8 +45,6 @@ MARGIN = 7
 # The usual values are for a map that lacks these attributes.
 USUAL_MOISTURE, LUSH, PARCHED = 40, 52, 26
 USUAL_TEMPERATURE, MIXED_WOODS, PINE_WOODS, SNOW_LIES = 14, 10, 7, -9
-# Grass is grayer where it is this cool, and dries out sooner where it is this hot.
-COOL, HOT = 4, 23
 # One deep hex in this many has a ripple.
 RIPPLE_RARITY = 4
 # Radians for each step along q and r. A shore swings in three to six hexes, whichever way it runs.
@@ -232,12 +230,9 @@ class Landscape(Neighborhood):
         is_watered = has_river | self.has_art(lambda art: art.grass == "lush")
         is_by_sand = self.dilate(self.has_art(lambda art: art.grass == "dry"))
         self.is_lush = ((moisture >= LUSH) & self.is_land) | is_watered
-        temperature = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE)
-        is_parched = moisture < np.where((temperature >= HOT) & self.is_land, LUSH, PARCHED)
-        self.is_cool = (temperature <= COOL) & self.is_land
-        self.is_dry = (is_parched | is_by_sand) & ~is_watered
+        self.is_dry = ((moisture < PARCHED) | is_by_sand) & ~is_watered
 
-        is_cold = temperature <= SNOW_LIES
+        is_cold = self.attribute(markers.TEMPERATURE, USUAL_TEMPERATURE) <= SNOW_LIES
         # Peaks carry their own snow, so they lie in a snowfield only if the land around them does.
         self.is_snowy = is_cold & self.dilate(is_cold & ~self.has_tag("peak"))
         # Snow lies under ice on land, or grass would show between the floes of its shore.

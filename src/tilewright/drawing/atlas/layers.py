@@ -26,8 +26,6 @@ from tilewright.drawing.atlas.art.catalog import (
     TextureSheets,
 )
 from tilewright.drawing.atlas.autotiling import (
-    COOL,
-    HOT,
     LUSH,
     PARCHED,
     SNOW_LIES,
@@ -93,16 +91,12 @@ def layers_for(land: Landscape) -> Iterator[Layer]:
 
     everywhere = np.full(land.grid.shape, EVERY_SIDE)
     lush = f"woods, marsh, rivers, and land with a moisture of {LUSH} or more"
-    dry = (
-        f"in and by sand, or moisture under {PARCHED}, or under {LUSH} with a temperature of {HOT} "
-        "or more; never woods, marsh or rivers"
-    )
+    dry = f"in and by sand, or moisture under {PARCHED}; never woods, marsh or rivers"
     paved = "hexes with the attribute paved; roads between two of them are left out"
 
     yield [SheetUse(ground.OPEN_GROUND, everywhere, "every hex")]
     yield region(ground.MEADOW, land.is_lush, lush)
     yield region(ground.STEPPE, land.is_dry, dry)
-    yield region(ground.MOOR, land.is_cool, f"land with a temperature of {COOL} or less")
     yield [SheetUse(landforms.TUFTS, EVERY_SIDE * land.is_land, "any land")]
     yield region(landforms.UPLAND, land.is_upland, "hills, mountains and alpine")
     yield region(
@@ -312,11 +306,12 @@ def _in_words(*terrains: Terrain) -> str:
 class TileLayers:
     """A window of a map as planes of tiles, each with at most one sprite on a hex.
 
-    The planes are drawn in order, and each from the top of the map down.
+    The planes are drawn in order, and each from the top of the map down. Unless it `has_settings`,
+    no sprite is fitted to its hex with a `Setting`.
     """
 
-    def __init__(self, board: Board, window: Window) -> None:
-        self._land = Landscape(board, window)
+    def __init__(self, board: Board, window: Window, *, has_settings: bool = True) -> None:
+        self._land, self._has_settings = Landscape(board, window), has_settings
         self._sheets: list[SpriteSheet] = []
         self._planes: list[Tiles] = []
         for layer in layers_for(self._land):
@@ -341,6 +336,8 @@ class TileLayers:
                 self._cull(masks == EVERY_SIDE)
             if variants is None:
                 variants = self._land.variants(sheet, masks)
+            if not self._has_settings:
+                variants = variants % (1 << SETTING_BITS)
             numbers = (len(self._sheets) << VARIANT_BITS | variants) << MASK_BITS
             tiles = np.where(masks != 0, numbers | masks, 0)
             self._sheets.append(sheet)

@@ -21,7 +21,7 @@ from tilewright.io.tiled.model import TERRAIN_KEYS
 MASK_BITS = 7
 
 
-def hex_tiles(board: Board, scale: float) -> TileSheets:
+def hex_tiles(board: Board, scale: float, *, has_settings: bool) -> TileSheets:
     sized = geometry_at(board.grid, scale)
     # Versions of Tiled round odd sizes differently.
     geometry = Geometry(board.grid, sized.width + sized.width % 2, sized.height + sized.height % 2)
@@ -33,7 +33,7 @@ def hex_tiles(board: Board, scale: float) -> TileSheets:
         for mask in range(1, board.grid.center_mask + 1):
             draw = partial(cache.sprite, sheet, mask, 0)
             sheets.tile_number(_file_name(sheet), (sheet.name, mask, 0), [(name, mask)], draw)
-    layers = TileLayers(board, board.grid.window)
+    layers = TileLayers(board, board.grid.window, has_settings=has_settings)
     for plane in layers:
         if plane.any():
             _add_layer(sheets, cache, board, layers, plane)

@@ -63,22 +63,22 @@ def check_map_size(board: Board) -> None:
         )
 
 
-def _draw_tiles(board: Board, scale: float) -> TileSheets:
+def _draw_tiles(board: Board, options: ExportOptions) -> TileSheets:
     check_map_size(board)
     # Each of these imports a whole style.
     if board.grid.is_hex:
         from tilewright.export.tiled.hex_tiles import hex_tiles
 
-        return hex_tiles(board, scale)
+        return hex_tiles(board, options.scale, has_settings=not options.has_first_tiles)
     from tilewright.export.tiled.square_tiles import square_tiles
 
-    return square_tiles(board, scale)
+    return square_tiles(board, options.scale)
 
 
 def build_map(scene: Scene, options: ExportOptions) -> Json:
     """The tilesets' pictures are added to `options.companions`."""
     board = scene.board
-    sheets = _draw_tiles(board, options.scale)
+    sheets = _draw_tiles(board, options)
     packed, folder = sheets.pack(), tilesets_folder(options.path)
     for tileset, png in zip(packed.tilesets, packed.pictures, strict=True):
         placed = options.companions.add(folder / tileset["image"], png)

@@ -71,7 +71,9 @@ def is_art_untouched(document: TiledMap, options: ExportOptions) -> bool:
     if CHECKSUM_PROPERTY in document.properties:
         return bool(document.properties[CHECKSUM_PROPERTY] == art_checksum(document))
     # A map of version 1 has no checksum, so it is compared with a trial drawing.
-    trial = replace(options, scale=scale_of(document), companions=Companions())
+    trial = replace(
+        options, scale=scale_of(document), companions=Companions(), has_first_tiles=True
+    )
     scene = Scene(roundtrip.embedded_board(document))
     drawn = TiledMap(build_map(scene, trial), document.dependencies)
     is_same_size = drawn.projection == document.projection

@@ -21,7 +21,7 @@ from tilewright.grid.grid import NOWHERE
 RAIN_AT_A_SPRING = 130
 RAIN_AT_A_MOUTH = 650
 SHORTEST_RIVER = 5
-SHORTEST_TRIBUTARY = 4
+TRIBUTARY_SHORTER_BY, SHORTEST_STREAM = 1, 3
 # No spring lies within this many steps of another river.
 SPRING_SPACING = 2
 # A drawn river runs toward a lake or the map's edge, unless its other end is this much lower.
@@ -35,7 +35,8 @@ class Basin(NamedTuple):
     """The ground that rivers are found on, with a value for each node of the `graph`.
 
     No river of ours passes a node that `is_barred`, or a side in the mask `closed`. `drawn` has
-    the masks of the user's rivers. A river takes `steps_per_hex` steps to pass a hex.
+    the masks of the user's rivers. A river takes `steps_per_hex` steps to pass a hex, and the
+    `shortest` passes so many hexes.
     """
 
     graph: Graph
@@ -46,6 +47,7 @@ class Basin(NamedTuple):
     closed: Numbers
     drawn: Numbers
     steps_per_hex: int = 1
+    shortest: int = SHORTEST_RIVER
 
     @property
     def is_drawn(self) -> Flags:
@@ -142,7 +144,8 @@ def _courses(basin: Basin, drainage: SearchTree, flow: Numbers, loose_ends: list
         if end != NOWHERE and not ends[end]:
             continue
         is_tributary = end != NOWHERE and not land.is_sea[end]
-        shortest = (SHORTEST_TRIBUTARY if is_tributary else SHORTEST_RIVER) * steps
+        shortest = max(SHORTEST_STREAM, basin.shortest - is_tributary * TRIBUTARY_SHORTER_BY)
+        shortest = (shortest - 1) * steps + 1
         if len(stretch) < shortest or flow[stretch[-1]] < RAIN_AT_A_MOUTH:
             continue
         if not lakes.isdisjoint(stretch[:shortest]):

@@ -8,6 +8,7 @@ from typing import Any
 from tilewright.board import Board
 from tilewright.errors import (
     InputError,
+    Message,
     Option,
     OptionName,
     bad_value,
@@ -16,9 +17,15 @@ from tilewright.errors import (
     whole_number,
 )
 from tilewright.generators.flat_grid import LINE_SPACING, STEP
-from tilewright.generators.generator import GeneratorOptions, choice_option, count_option
+from tilewright.generators.generator import (
+    GeneratorOptions,
+    check_between,
+    choice_option,
+    count_option,
+)
 from tilewright.generators.world.climate import CLIMATES
 from tilewright.grid import Grid
+from tilewright.log import log
 from tilewright.options import option
 
 HEX_LAYOUTS = ("even-q", "odd-q", "even-r", "odd-r")
@@ -36,17 +43,12 @@ MAX_PLAYERS, MAX_COUNTRIES, MAX_SITES = 16, 250, 10_000
 
 @dataclass(frozen=True)
 class WorldOptions(GeneratorOptions):
-    """`api.world_inputs` reads the user's files, so here `sketch` and `heightmap` are boards.
+    """`api.world_inputs` reads the user's files, so here `sketch` and `heightmap` are boards."""
 
-    The grid's four options are filled in, so that the recipe states them.
-    """
-
-    rows: int | None = option(None, f"Rows of hexes: {USUAL_ROWS}, or to suit a sketch.")
-    cols: int | None = option(None, f"Columns of hexes: {USUAL_COLS}, or to suit a sketch.")
-    layout: str | None = option(
-        None,
-        "even-q (the default) or odd-q for flat tops, even-r or odd-r for pointy.",
-        HEX_LAYOUTS,
+    rows: int = option(USUAL_ROWS, "Rows of hexes. With a sketch, they suit that by default.")
+    cols: int = option(USUAL_COLS, "Columns of hexes.")
+    layout: str = option(
+        "even-q", "even-q or odd-q (flat tops), even-r or odd-r (pointy).", HEX_LAYOUTS
     )
     shape: str = choice_option("continent", "continent, islands or inland.", USUAL_WATER)
     water: float | None = option(
@@ -55,7 +57,7 @@ class WorldOptions(GeneratorOptions):
     wind: str = choice_option("west", "Where rain comes from: west, east, north or south.", WINDS)
     towns: int | None = option(None, "How many towns. By default it suits the land's area.")
     players: int = option(0, f"How many fair starts to mark: 0, or 2 to {MAX_PLAYERS}.")
-    wrap: str | None = option(None, "cols makes a planet, whose east joins its west.", WRAPS)
+    wrap: str = choice_option("none", "cols makes a planet, whose east joins its west.", WRAPS)
     climate: str = choice_option("temperate", "temperate, arctic, desert or tropical.", CLIMATES)
     rivers: str | None = option(
         None,
@@ -74,10 +76,8 @@ class WorldOptions(GeneratorOptions):
     heightmap: Any = option(None, "A gray picture of the ground: light is high.", metavar="FILE")
 
     def __post_init__(self) -> None:
+        _checked_grid(self.rows, self.cols, self.layout, self.wrap)
         super().__post_init__()
-        model = next((each for each in (self.sketch, self.heightmap) if each is not None), None)
-        grid = choose_grid(self.rows, self.cols, self.layout, self.wrap, model)
-        vars(self).update(rows=grid.rows, cols=grid.cols, layout=grid.layout, wrap=grid.wrap)
         if self.rivers is not None:
             require_choice("course of rivers", self.rivers, RIVERS)
         if self.water is not None and not 0 <= real_number("water", self.water) <= MAX_WATER:
@@ -90,19 +90,25 @@ class WorldOptions(GeneratorOptions):
                 Option("towns", self.countries),
                 ", or fewer countries.",
             )
-        by_country = isinstance(self.names, Mapping) and isinstance(
-            self.names.get("towns"), Mapping
-        )
-        if by_country and not self.countries:
-            needed = Option("countries", len(self.names["towns"]))
-            raise InputError("These names of towns are listed by country: add ", needed, ".")
+        self._check_names_are_used()
         if whole_number("players", self.players) not in (0, *range(2, MAX_PLAYERS + 1)):
             fix = f"give 2 to {MAX_PLAYERS}, or 0 for none. Every world has a start for one"
             raise bad_value("players", self.players, fix)
 
+    def _check_names_are_used(self) -> None:
+        lists = self.names if isinstance(self.names, Mapping) else {}
+        by_country = lists["towns"] if isinstance(lists.get("towns"), Mapping) else ()
+        if by_country and not self.countries:
+            needed = Option("countries", len(by_country))
+            raise InputError("These names of towns are listed by country: add ", needed, ".")
+        for kind in ("countries", "sites"):
+            if lists.get(kind) and not getattr(self, kind):
+                needed = Option(kind, len(lists[kind]))
+                log.warning(Message(f"Your names of {kind} are not used: add ", needed, "."))
+
     @property
     def grid(self) -> Grid:
-        return choose_grid(self.rows, self.cols, self.layout, self.wrap, None)
+        return Grid(self.rows, self.cols, self.layout, self.wrap)
 
     @property
     def water_share(self) -> float:
@@ -110,44 +116,37 @@ class WorldOptions(GeneratorOptions):
         return usual[self.shape] if self.water is None else self.water
 
 
-def choose_grid(
-    rows: int | None,
-    cols: int | None,
-    layout: str | None,
-    wrap: str | None,
-    model: Board | tuple[int, int] | None,
-) -> Grid:
-    """What is not given follows the `model`: a board, or the width and height of a picture."""
+def grid_to_suit(model: Board | tuple[int, int], options: Mapping[str, Any]) -> Grid:
+    """What the options leave out follows a board, or the width and height of a picture."""
+    rows, cols, layout, wrap = map(options.get, ("rows", "cols", "layout", "wrap"))
+    own = model.grid if isinstance(model, Board) else None
+    if layout is None:
+        layout = own.layout if own and own.is_hex else WorldOptions.layout
+    if wrap is None:
+        wrap = "cols" if own and own.wraps_cols else WorldOptions.wrap
+    has_flat_tops = str(layout).endswith("q")
     if isinstance(model, Board):
-        layout = layout or (model.grid.layout if model.grid.is_hex else None)
-        wrap = wrap or ("cols" if model.grid.wraps_cols else None)
-    layout, wrap = HEX_LAYOUTS[0] if layout is None else layout, "none" if wrap is None else wrap
-    require_choice("hex layout", layout, HEX_LAYOUTS)
-    require_choice("wrap of a world", wrap, WRAPS)
-    rows = None if rows is None else whole_number("rows", rows)
-    cols = None if cols is None else whole_number("cols", cols)
-    has_flat_tops = layout.endswith("q")
-    if model is None:
-        rows, cols = USUAL_ROWS if rows is None else rows, USUAL_COLS if cols is None else cols
+        (down, across), area = model.shape, model.grid.window.area
     else:
-        if isinstance(model, Board):
-            down, across = model.shape
-            area = down * across
-        else:
-            col_width, row_height = (LINE_SPACING, STEP) if has_flat_tops else (STEP, LINE_SPACING)
-            across, down, area = (
-                model[0] * row_height,
-                model[1] * col_width,
-                USUAL_ROWS * USUAL_COLS,
-            )
-        if rows is None:
-            fitting = math.sqrt(area * down / across) if cols is None else cols * down / across
-            rows = max(SHORTEST_SIDE, round(fitting))
-        if cols is None:
-            cols = max(SHORTEST_SIDE, round(rows * across / down))
-            is_boards_own = isinstance(model, Board) and model.grid.is_hex and cols == across
-            if wrap == "cols" and has_flat_tops and not is_boards_own:
-                cols += cols % 2  # or the seam would not fit
+        col_width, row_height = (LINE_SPACING, STEP) if has_flat_tops else (STEP, LINE_SPACING)
+        across, down, area = model[0] * row_height, model[1] * col_width, USUAL_ROWS * USUAL_COLS
+    for name, count in (("rows", rows), ("cols", cols)):
+        if count is not None:
+            check_between(name, count, SHORTEST_SIDE, MAX_CELLS // SHORTEST_SIDE)
+    if rows is None:
+        fitting = math.sqrt(area * down / across) if cols is None else cols * down / across
+        rows = max(SHORTEST_SIDE, round(fitting))
+    if cols is None:
+        cols = max(SHORTEST_SIDE, round(rows * across / down))
+        if wrap == "cols" and has_flat_tops and not (own and own.is_hex and cols == across):
+            cols += cols % 2  # or the seam would not fit
+    return _checked_grid(rows, cols, layout, wrap)
+
+
+def _checked_grid(rows: int, cols: int, layout: str, wrap: str) -> Grid:
+    require_choice("hex layout", layout, HEX_LAYOUTS)
+    require_choice("wrap", wrap, WRAPS)
+    rows, cols = whole_number("rows", rows), whole_number("cols", cols)
     size = f"A world of {rows:,} rows × {cols:,} cols"
     if min(rows, cols) < SHORTEST_SIDE:
         raise InputError(f"{size} is too small: give at least {SHORTEST_SIDE} of each.")

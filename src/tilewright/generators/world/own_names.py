@@ -88,6 +88,11 @@ def _checked(given: object) -> dict[str, Any]:
             }
         else:
             lists[kind] = _checked_list(kind, names)
+    if lists.get("countries") and isinstance(lists.get("towns"), dict):
+        with located("towns"):
+            for country in lists["towns"]:
+                if country not in lists["countries"]:
+                    raise unknown_name("country", country, lists["countries"])
     if not any(lists.values()):
         raise InputError("There is no name here. Give one on each line, or a list of them.")
     return lists

@@ -9,7 +9,14 @@ from tilewright.board.terrain import ROAD, SIDE_RIVER
 from tilewright.generators.flat_grid import FAR, FlatGrid, Numbers, SearchTree
 from tilewright.generators.world.climate import Climate
 from tilewright.generators.world.corners import Corners
-from tilewright.generators.world.drainage import Basin, Courses, drain, links_along, main_streams
+from tilewright.generators.world.drainage import (
+    SHORTEST_STREAM,
+    Basin,
+    Courses,
+    drain,
+    links_along,
+    main_streams,
+)
 from tilewright.generators.world.land import Land
 from tilewright.generators.world.relief import Relief
 from tilewright.generators.world.sketch import Sketch
@@ -26,6 +33,8 @@ METERS_PER_POINT_OF_RAIN = 12
 SUPER_RIVER_LENGTH = 19
 # Meters. A drawn river lies in a valley, and what else is drawn stands a little above the water.
 DRAWN_VALLEY, DRAWN_BANK = 40, 25
+# Below this many hexes, a planet's continents are too narrow for rivers of the usual length.
+SMALL_PLANET, SMALL_PLANETS_RAIN = 3000, 2
 CORNERS_PER_HEX = 2
 # A bank lies this far below its corner, so that a river falls where it leaves a level lake.
 BANK_DEPTH = 1
@@ -74,14 +83,15 @@ def make_rivers(
     rain = climate.moisture + relief.uplift // METERS_PER_POINT_OF_RAIN
     is_barred = relief.is_peak | relief.is_plateau | sketch.is_blocked
     is_barred = (is_barred | climate.is_icy | sketch.areas_like("ice")) & land.is_dry
+    basin = Basin(flat, land, ground, rain, is_barred, closed=sketch.fences, drawn=links)
+    if flat.grid.wraps_cols and flat.count < SMALL_PLANET:
+        basin = basin._replace(rain=rain * SMALL_PLANETS_RAIN, shortest=SHORTEST_STREAM)
     if course == "sides" or (course is None and sides.any()):
-        basin = Basin(
-            flat, land, ground, rain, is_barred | (links > 0), closed=sketch.fences, drawn=sides
-        )
+        basin = basin._replace(is_barred=is_barred | (links > 0), drawn=sides)
         height, sides, streams = _along_sides(flat, basin, rng)
         return RiverNetwork(height, links, sketch.links("super_river") > 0, sides, streams)
-    is_barred |= (sketch.is_taken | (sides > 0)) & land.is_dry
-    basin = Basin(flat, land, ground, rain, is_barred, closed=roads | sketch.fences, drawn=links)
+    is_barred = is_barred | (sketch.is_taken | (sides > 0)) & land.is_dry
+    basin = basin._replace(is_barred=is_barred, closed=basin.closed | roads)
     return _through_centers(flat, basin, sketch, rng)._replace(sides=sides)
 
 
@@ -137,6 +147,7 @@ def _along_sides(
         closed=corners.links_of(on_hexes.closed),
         drawn=corners.links_of(on_hexes.drawn),
         steps_per_hex=CORNERS_PER_HEX,
+        shortest=on_hexes.shortest,
     )
     rises = 2 * BANK_DEPTH + rng.below_each(
         STEEPEST_FILL // CORNERS_PER_HEX, (corners.count,)

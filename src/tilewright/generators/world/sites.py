@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Place, markers
-from tilewright.board.places import DUNGEON_NOTE
 from tilewright.board.queries import has_tag, has_terrain
 from tilewright.board.terrain import OPEN, ROAD
 from tilewright.errors import InputError, Option, count_of
@@ -80,7 +79,7 @@ def make_sites(
         if kind.theme:
             seed, title = _dungeon(kind.theme, names, countries.at(node).namer, words)
             name = name or title
-            paragraphs.append(DUNGEON_NOTE.format(theme=kind.theme, seed=seed))
+            paragraphs.append(rows["command"].format(theme=kind.theme, seed=seed))
         name = name or countries.at(node).namer.feature(next_line(kind.names))
         note = "\n\n".join(paragraphs)
         yield Place(ground.flat.cell(node), name, icon=kind.icon, note=note, secret=node in secrets)

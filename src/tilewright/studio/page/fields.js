@@ -35,7 +35,7 @@ export function rowFor(field, value = field.default) {
 }
 
 /**
- * An empty control is left out, so that its option keeps its default.
+ * An empty control or a choice at its default is left out, as a file may then decide that option.
  * @param {Field[]} fields
  * @param {HTMLFormElement} form
  */
@@ -43,10 +43,11 @@ export function valuesOf(fields, form) {
   const data = new FormData(form);
   /** @type {Record<string, unknown>} */
   const values = {};
-  for (const { name, kind } of fields) {
+  for (const { name, kind, choices, default: usual } of fields) {
     const text = String(data.get(name));
     if (kind === "flag") values[name] = data.has(name);
-    else if (text !== "") values[name] = kind === "text" ? text : Number(text);
+    else if (text !== "" && !(choices.length > 0 && text === usual))
+      values[name] = kind === "text" ? text : Number(text);
   }
   return values;
 }

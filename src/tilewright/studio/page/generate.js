@@ -5,6 +5,7 @@ import { on, send } from "./connection.js";
 import {
   all,
   button,
+  clearNotices,
   element,
   form,
   inWords,
@@ -17,6 +18,7 @@ import {
 import { rowFor, valuesOf } from "./fields.js";
 
 const SEEDS_SHOWN = 6;
+const SIZING_FILES = ["sketch", "heightmap"];
 
 /** @type {Generator[]} */
 let generators = [];
@@ -43,7 +45,18 @@ function recipe() {
   };
 }
 
+/** @param {Event} event */
+function onChange({ target }) {
+  // The size in the form would stretch a picture. Left empty, it follows the picture's proportions.
+  if (target instanceof HTMLInputElement && SIZING_FILES.includes(target.name) && target.value) {
+    for (const size of all("#options [name=rows], #options [name=cols]"))
+      if (size instanceof HTMLInputElement) size.value = "";
+  }
+  preview();
+}
+
 function generate() {
+  clearNotices();
   send("generate", recipe());
   preview();
 }
@@ -123,7 +136,7 @@ on("busy", ({ words }) => {
 });
 
 select("generator").addEventListener("change", () => buildForm());
-form("recipe").addEventListener("change", preview);
+form("recipe").addEventListener("change", onChange);
 onSubmit("recipe", generate);
 button("cancel").onclick = () => send("cancel");
 button("more-seeds").onclick = () => {

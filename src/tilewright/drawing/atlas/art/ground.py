@@ -201,7 +201,6 @@ OPEN_GROUND = SpriteSheet("open", _paint_grass, IGNORED, PHASES, "phase", is_gro
 GRID = SpriteSheet("grid", _paint_grid, IGNORED, 1, is_ground=True)
 MEADOW = tint_texture("meadow", "#6FA352", 0.42, 0.05, 0.95)
 STEPPE = tint_texture("steppe", "#D6CC7C", 0.55, 0.05, 0.95)
-MOOR = tint_texture("moor", "#8FAA8C", 0.45, 0.05, 0.95)
 SNOW = GroundTexture(
     "snow",
     ColorRamp((BARE, "#D5E2D8", 0), (0.44, "#D5E2D8", 0.5), (0.52, "#E3ECF1"), (1.2, "#FAFCFD")),
