@@ -1,11 +1,12 @@
 """Sketches and heightmaps, read onto hexes."""
 
 import io
+import logging
 import re
 
 import numpy as np
 import pytest
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 import tilewright as tw
 from tests.support import sketches
@@ -25,6 +26,9 @@ from tilewright.io.sketches import open_picture, read_heights, read_sketch
 
 GRID = tw.Grid(30, 49, "even-q")
 BLUE, GREEN, GRAY, RED = (0, 162, 232), (34, 177, 76), (127, 127, 127), (237, 28, 36)
+ISLAND, MIDDLE = (0.1, 0.1, 0.9, 0.9), (0.43, 0.43, 0.57, 0.57)
+# A pixel in the corner, one on the `ISLAND`, and one in its `MIDDLE`.
+PROBES = (20, 20), (250, 350), (500, 350)
 
 
 @pytest.fixture
@@ -41,6 +45,14 @@ def island(rng):
     image, draw = page(BLUE)
     draw.polygon(blob(rng, 500, 350, 380, 260), fill=GREEN)
     return image, draw
+
+
+def ellipses(background, *shapes, size=(320, 224)):
+    """Each shape is a color, and a box in shares of the picture's size."""
+    image = Image.new("RGBA", size, background)
+    for color, box in shapes:
+        ImageDraw.Draw(image).ellipse(np.multiply(box, 2 * size).tolist(), fill=color)
+    return image
 
 
 def read(image, legend=None, grid=GRID, **options):
@@ -150,6 +162,74 @@ def test_a_transparent_background_is_the_sea():
     image = Image.new("RGBA", SIZE)
     image.paste((*GREEN, 255), mask=truth["land"])
     assert misplaced(read(open_picture(saved(image.quantize(), "PNG"))), truth) == {}
+
+
+@pytest.mark.parametrize(
+    ("sea", "land", "middle", "meant"),
+    [
+        ("blue", "darkgreen", "green", "water forest open"),
+        ("blue", "forestgreen", "lightgreen", "water forest open"),
+        ("blue", "darkgreen", "darkgreen", "water forest forest"),
+        ("blue", "green", "green", "water open open"),
+        ("white", "saddlebrown", "white", "water mountains alpine"),
+        ((0, 0, 0, 0), "gray", "gray", "water mountains mountains"),
+        ("gray", "green", "green", "mountains open open"),
+    ],
+)
+def test_a_color_keeps_its_meaning_however_much_it_covers(sea, land, middle, meant):
+    board = read(ellipses(sea, (land, ISLAND), (middle, MIDDLE)))
+    assert ground_at(board, *PROBES) == meant.split()
+
+
+@pytest.mark.parametrize(
+    ("color", "meant"), [("saddlebrown", "mountains"), ("tan", "sand"), ("black", "open")]
+)
+def test_a_painted_border_is_kept_if_its_color_has_a_meaning(color, meant, caplog):
+    caplog.set_level(logging.INFO, "tilewright")
+    image, draw = page(color)
+    draw.rectangle((160, 112, 840, 588), fill=GREEN)
+    draw.ellipse((450, 300, 550, 400), fill=BLUE)
+    assert ground_at(read(image), *PROBES) == [meant, "open", "water"]
+    assert ("passed over" in caplog.text) == (color == "black")
+
+
+@pytest.mark.parametrize("size", [(3000, 200), (60, 40)])
+def test_a_picture_may_have_any_size_and_proportions(size):
+    image = ellipses("blue", ("green", ISLAND), ("gray", MIDDLE), size=size)
+    assert ground_at(read(image), *PROBES) == ["water", "open", "mountains"]
+
+
+def test_the_blotches_of_a_poor_jpeg_are_not_read(caplog):
+    shapes = ("gray", (0.3, 0.22, 0.7, 0.34)), ("yellow", (0.55, 0.5, 0.78, 0.72))
+    forest = "darkgreen", (0.2, 0.45, 0.45, 0.7)
+    image = ellipses("blue", ("green", ISLAND), forest, *shapes, size=(400, 300)).convert("RGB")
+    board = read(open_picture(saved(image, "JPEG", quality=25)))
+    assert count_regions(painted(board, "forest")) == 1
+    assert not caplog.text
+
+
+def test_a_shadow_on_heavy_coloring_makes_no_forest_or_mountains(rng):
+    shapes = ((235, 205, 130), MIDDLE), ((30, 110, 55), (0.18, 0.4, 0.32, 0.6))
+    image = ellipses((70, 140, 225), ((120, 200, 80), ISLAND), *shapes, size=(500, 350))
+    hand = ellipses("white", ("gray", (0.35, 0.2, 0.75, 1.6)), size=image.size)
+    image = ImageChops.multiply(image, hand.filter(ImageFilter.GaussianBlur(10))).convert("RGB")
+    grainy = np.asarray(image) + rng.integers(9, size=(350, 500, 3), dtype=np.uint8)
+    board = read(Image.fromarray(grainy))
+    assert ground_at(board, (500, 350), (250, 350), (560, 520)) == ["sand", "forest", "open"]
+    assert count_regions(painted(board, "forest")) == 1
+
+
+@pytest.mark.parametrize(("sea", "pen", "size"), [(BLUE, WHITE, 50), (WHITE, BLACK, 150)])
+def test_a_title_and_a_key_are_not_islands(sea, pen, size):
+    image, draw = page(sea)
+    draw.ellipse((300, 250, 900, 650), fill=GREEN)
+    sketches.write(image, (30, 10), "Doom Bay", pen, size)
+    for y, color in ((500, GREEN), (550, GRAY), (600, "yellow")):
+        draw.rectangle((30, y, 65, y + 30), fill=color)
+        sketches.write(image, (80, y), "Land", BLACK, 24)
+    board = read(image)
+    assert list(board.layers()) == ["water"]
+    assert count_regions(~painted(board, "water")) == 1
 
 
 def test_a_photograph_is_turned_upright():
@@ -327,6 +407,21 @@ def test_a_legend_gives_areas_towns_and_roads(rng):
     assert links == is_road.sum(), "the roads form one ring"
 
 
+def test_a_legend_takes_any_css_name_and_leaves_the_colors_near_it(caplog):
+    legend = {"crimson": "volcano", "Light Green": "marsh", "tan": "hills", "orange": "ice"}
+    names = ["crimson", "lightgreen", "tan", "orange", "yellow", "green"]
+    dabs = [(name, (0.14 + 0.12 * n, 0.4, 0.24 + 0.12 * n, 0.6)) for n, name in enumerate(names)]
+    board = read(ellipses("blue", ("green", ISLAND), *dabs), legend)
+    found = ground_at(board, *((190 + 120 * n, 350) for n in range(6)))
+    assert found == ["volcano", "marsh", "hills", "ice", "sand", "open"]
+    assert not caplog.text
+
+
+def test_a_legend_can_make_the_only_green_land_though_it_is_dark():
+    board = read(ellipses("blue", ("darkgreen", ISLAND)), {"green": "land"})
+    assert list(board.layers()) == ["water"]
+
+
 def test_a_road_stops_at_the_shore(rng):
     image, draw = island(rng)
     draw.line([(500, 350), (990, 350)], fill=RED, width=4)
@@ -347,6 +442,7 @@ def test_a_legend_overrides_the_natural_meanings(rng, caplog):
         ({"red": "forrest"}, "'red'.*'forrest'.*Did you mean 'forest'"),
         ({"red": 3}, "Choose from town, river, road, ignore"),
         ({"reed": "hills"}, "Unknown color 'reed'.*Choose from.*purple.*code"),
+        ({"tael": "hills"}, "Did you mean 'teal'.*any name in CSS"),
     ],
 )
 def test_a_bad_legend_is_refused_with_the_choices(legend, pattern):

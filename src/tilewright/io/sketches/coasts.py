@@ -22,6 +22,10 @@ SMALLEST_OUTLINE = 40
 LARGEST_LETTER = 1500
 # Ice lies within this share of the picture's height from its top or bottom.
 POLAR = 0.2
+# In square units. Less white than this near a pole is a mark, and not ice.
+SMALLEST_FLOE = 250
+# A snowcap that the picture's edge cuts through has less than this share of that edge.
+SNOW_ON_EDGE = 0.1
 # Paint is numbered like a region, so that it can be a region's neighbor.
 BLUE, PEAKS, GROUND, FIRST_REGION = 1, 2, 3, 4
 
@@ -65,7 +69,7 @@ def read_paper(page: Page, raster: Raster) -> dict[str, Flags]:
     labels = _label_regions(page, raster)
     regions = _describe(labels, page, raster)
     meanings = _outer_meanings(regions, labels, page, raster)
-    _add_inner_meanings(meanings, regions, page)
+    _add_inner_meanings(meanings, regions, page, raster)
     found = {}
     for meaning in dict.fromkeys(meanings.values()):
         numbers = [number for number, each in meanings.items() if each == meaning]
@@ -146,7 +150,8 @@ def _outer_meanings(
     inland = page.ground.sum() + sum(each.area for each in regions.values() if not each.rim)
     meanings = dict.fromkeys(outer, WATER)
     for number, region in outer.items():
-        if _is_snowcap(region, page):
+        # Paper on the edge is the sea, unless the sea is blue and this is a small gap in a range.
+        if is_sea_blue and region.rim < SNOW_ON_EDGE and _is_snowcap(region, page):
             meanings[number] = ALPINE
         elif is_painted_over and not (is_land_white and region.is_deep):
             is_ice = region.is_central and region.area > 0.003 * raster.count
@@ -190,7 +195,9 @@ def _is_snowcap(region: Region, page: Page) -> bool:
     return region.border({PEAKS}) > 0.6 and region.area < int(page.peaks.sum())
 
 
-def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], page: Page) -> None:
+def _add_inner_meanings(
+    meanings: dict[int, str], regions: dict[int, Region], page: Page, raster: Raster
+) -> None:
     """From the outside in: within the sea a loop is land, and within land it is a lake."""
     is_paper_sea = sum(regions[n].area for n in meanings if meanings[n] == WATER) > page.water.sum()
     left = {number: region for number, region in regions.items() if number not in meanings}
@@ -207,7 +214,9 @@ def _add_inner_meanings(meanings: dict[int, str], regions: dict[int, Region], pa
             if _is_snowcap(region, page):
                 found[number] = ALPINE
             elif is_land_green and region.is_polar and not region.inked and not is_paper_sea:
-                found[number] = "" if page.streak else ICE
+                found[number] = (
+                    "" if page.streak or region.area < SMALLEST_FLOE * raster.unit**2 else ICE
+                )
             elif coast > 0.15:
                 found[number] = LAND
             elif region.border({BLUE}) > 0.15:

@@ -1,5 +1,6 @@
 """Gives each pixel the everyday word for its color."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright.grid import Flags
-from tilewright.io.sketches.paper import Pixels, Scan
-from tilewright.io.sketches.raster import Raster
+from tilewright.io.sketches.paper import DARKEST_PAPER, Scan
+from tilewright.io.sketches.raster import Pixels, Raster, share
 
 
 class Range(NamedTuple):
@@ -44,11 +45,22 @@ RANGES = (
 WORDS = ("white", "black", *dict.fromkeys(each.word for each in RANGES))
 # In levels of 255: how far a color's channels differ, and the limits of white and of black.
 LEAST_CHROMA, DARKEST_WHITE, LIGHTEST_BLACK = 22, 218, 72
-DARKEST_PAPER = 200
+# The only green is dark up to this level: that of CSS darkgreen, with a margin for JPEG.
+LIGHTEST_DARK_GREEN = 104
+# A lighter green that is rarer than this, or only fringes the darker, is a highlight unless it has
+# a patch with this radius in units. Crayon is uneven, so a photograph needs the larger one.
+HIGHLIGHT_SHARE, DIGITAL_PATCH, PHOTO_PATCH = 0.1, 3, 12
 # Two shades of one color differ at least by this ratio.
 SHADE_RATIO = 0.84
-# A shadow on a page leaves at least this share of the light.
-DEEPEST_SHADOW = 0.55
+# The rarer shade covers this many square units, and the histogram dips to this share of its peak.
+SMALLEST_SHADE, VALLEY_RATIO = 40, 0.6
+# What is left of a shadow has at least this share of the light, and shifts a channel's share of a
+# color by at most this much.
+FAINT_SHADOW, SHADOW_TINT = 0.55, 0.04
+# JPEG's errors reach this many of the picture's pixels from an edge, and at most this many units.
+RINGING_PIXELS, WIDEST_RINGING = 12, 25
+# They give gray less chroma than this, and leave a color more than this share of its level.
+RINGING_CHROMA, DEEPEST_RINGING = 48, 0.68
 # How far to look, in units, for the two colors that a soft edge blends.
 BLEND_REACHES = (2, 5, 10, 18)
 
@@ -56,7 +68,7 @@ BLEND_REACHES = (2, 5, 10, 18)
 def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
     """The pixels of each of the `WORDS`."""
     pixels = scan.pixels
-    words = word_numbers(pixels)
+    words = _word_numbers(pixels)
     value = pixels.max(axis=0)
     ground = raster.closing(value, 2)
     if scan.is_photo:  # the edge of a shadow is never quite evened out
@@ -79,11 +91,24 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
         is_teal = found["blue"] & (pixels[2] < 1.12 * pixels[1]) & ~raster.opening(found["blue"], 3)
         is_teal &= (chroma < 80) & raster.closing(found["green"], 2)
         found |= {"blue": found["blue"] & ~is_teal, "green": found["green"] | is_teal}
+    # JPEG leaves faint tints in gray, of the color beside it and of its opposite.
+    is_faint = (chroma < RINGING_CHROMA) & ~found["white"] & ~found["black"]
+    is_gray = raster.connected(raster.opening(is_faint, 3), raster.erode(found["gray"], 3))
+    for word in ("green", "purple", "pink", "red"):
+        is_tint = found[word] & is_gray
+        if word == "green":  # at a range's edge, that is the land itself
+            is_tint &= raster.closing(found["gray"], 5)
+        is_tint &= ~raster.dilate(raster.opening(is_tint, 5), 1)
+        found[word], found["gray"] = found[word] & ~is_tint, found["gray"] | is_tint
     is_slate = raster.opening(found["black"] & (value > 42), 5)
     return found | {"black": found["black"] & ~is_slate, "gray": found["gray"] | is_slate}
 
 
-def word_numbers(pixels: Pixels) -> NDArray[np.uint8]:
+def word_for(color: Iterable[int]) -> str:
+    return WORDS[_word_numbers(np.array(list(color), np.uint8)[:, None, None]).item()]
+
+
+def _word_numbers(pixels: Pixels) -> NDArray[np.uint8]:
     """Indices into `WORDS`."""
     image = Image.merge("RGB", [Image.fromarray(plane) for plane in pixels]).convert("HSV")
     hue, saturation, value = (np.asarray(band) for band in image.split())
@@ -132,29 +157,41 @@ def _without_blends(words: NDArray[np.uint8], pixels: Pixels, raster: Raster) ->
 
 
 def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
-    """The darker of two greens. That is not black ink's edge, a shadow, or all but a highlight."""
+    """The darker of two greens, or the only one if it is dark. Black ink's edge is neither."""
     green = colors["green"] & ~raster.dilate(colors["black"], 1)
-    dark = darker_shade(green, scan.pixels[1], raster, least_light=0.1)
+    if not green.any():
+        return green
+    levels = scan.pixels[1]
+    is_mostly_dark = bool(np.median(levels[green]) <= LIGHTEST_DARK_GREEN)
+    dark = darker_shade(green, levels, raster)
     if dark is None:
-        return np.zeros_like(green)
-    if scan.is_photo:
+        return colors["green"] & is_mostly_dark
+    # JPEG leaves lighter and darker blotches beside the edges of a color, and they are uneven.
+    reach = min(RINGING_PIXELS * raster.source_pixel, WIDEST_RINGING)
+    radius = min(max(3, 2 * raster.source_pixel), reach)
+    is_even = raster.dilate(levels, radius) == raster.erode(levels, radius)
+    is_painted = is_even | raster.erode(green, reach)
+    light = green & ~dark
+    patches = raster.erode(light, PHOTO_PATCH if scan.is_photo else DIGITAL_PATCH) & is_painted
+    patches &= np.ptp(scan.pixels, axis=0) >= RINGING_CHROMA
+    if not patches.any() and (
+        share(light, green) < HIGHLIGHT_SHARE or share(raster.dilate(dark, reach), light) > 0.95
+    ):
+        return colors["green"] & is_mostly_dark
+    light_color = scan.pixels[:, light].mean(axis=1)
+    if scan.is_photo and not is_mostly_dark:
         # A shadow dims every channel alike, and another crayon does not.
-        light = scan.pixels[:, green & ~dark].mean(axis=1)
         near = np.stack([raster.blur(plane * green, 5) + np.float32(1) for plane in scan.pixels])
-        offsets = near / near.sum(axis=0) - (light / light.sum())[:, None, None]
-        is_too_dark = near[1] < DEEPEST_SHADOW * light[1] * raster.density(green, 5)
-        dark = dark & (is_too_dark | (np.abs(offsets).max(axis=0) > 0.04))
+        offsets = near / near.sum(axis=0) - (light_color / light_color.sum())[:, None, None]
+        is_too_dark = near[1] < FAINT_SHADOW * light_color[1] * raster.density(green, 5)
+        dark = dark & (is_too_dark | (np.abs(offsets).max(axis=0) > SHADOW_TINT))
         dark = raster.opening(raster.closing(dark, 3), 4)
-    return colors["green"] & raster.dilate(dark, 1)
+    is_painted |= raster.dilate(levels, 1) < DEEPEST_RINGING * light_color[1]
+    return colors["green"] & raster.dilate(raster.connected(dark, is_painted), 1)
 
 
-def darker_shade(
-    flags: Flags, levels: NDArray[np.uint8], raster: Raster, least_light: float = 0
-) -> Flags | None:
-    """The darker part of a color that has two shades: two peaks in its histogram of `levels`.
-
-    A lighter peak counts if it is at least `least_light` times as high as the main one.
-    """
+def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Flags | None:
+    """The darker part of a color that has two shades: two peaks in its histogram of `levels`."""
     inner = flags & raster.erode(raster.closing(flags, 1), 2)
     if np.count_nonzero(inner) < 0.2 * np.count_nonzero(flags):
         inner = flags
@@ -164,14 +201,14 @@ def darker_shade(
     levels = levels.astype(np.uint8)
     bell = np.exp(-((np.arange(-9, 10) / 4) ** 2))
     counts = np.convolve(np.bincount(levels[inner], minlength=256), bell, "same")
-    main, least = int(counts.argmax()), 40 * raster.unit**2
+    main, least = int(counts.argmax()), SMALLEST_SHADE * raster.unit**2
     darker = range(int(SHADE_RATIO * main), 0, -1)
     lighter = range(int(main / SHADE_RATIO) + 1, 256)
-    for others, fewest in ((darker, least), (lighter, max(least, least_light * counts[main]))):
+    for others in (darker, lighter):
         for other in sorted(others, key=lambda level: -counts[level]):
             low, high = sorted((main, other))
             between = counts[low : high + 1]
-            if counts[other] > fewest and between.min() < 0.6 * counts[other]:
+            if counts[other] > least and between.min() < VALLEY_RATIO * counts[other]:
                 valley = np.flatnonzero(between <= between.min() + 0.05 * counts[other])
                 is_dark: Flags = raster.closing(inner & (levels <= low + valley.mean()), 2)
                 return flags & raster.dilate(raster.opening(is_dark, 3), 1)

@@ -9,7 +9,7 @@ from PIL import Image
 from tilewright.errors import InputError, Option
 from tilewright.grid import Flags
 from tilewright.io.sketches import coasts, pen
-from tilewright.io.sketches.colors import dark_green, name_colors
+from tilewright.io.sketches.colors import name_colors
 from tilewright.io.sketches.legend import (
     AREAS,
     FOREST,
@@ -19,15 +19,24 @@ from tilewright.io.sketches.legend import (
     NATURAL_MEANINGS,
     TOWN,
     WATER,
+    Legend,
     check_unknown,
     take_named,
+    words_with_meaning,
 )
 from tilewright.io.sketches.paper import Scan, even_paper, within_border
 from tilewright.io.sketches.raster import Raster, share
+from tilewright.log import log
 
 # In units: the gaps between the strokes of a coloring are tried at twice these widths.
 STREAK_RADII = (1, 2, 4, 7, 11, 16)
+# Paint with more holes than this was scribbled.
 MOST_HOLES = 40
+# A border that covers less of the picture than this is under a hex wide, and is only a frame.
+WIDE_BORDER = 0.1
+# The only green is forest if it covers less of the land than this. Where all the rest is painted
+# too, the forest would leave no plain land, so the second limit holds.
+MOST_FOREST, MOST_FOREST_IN_PAINT = 0.45, 0.25
 PAPER = "paper"
 NUMBERS = {name: number for number, name in enumerate((*AREAS, PAPER), start=1)}
 
@@ -51,11 +60,19 @@ class Layers(NamedTuple):
     streak: int
 
 
-def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> Drawing:
+def read_drawing(image: Image.Image, legend: Legend, raster: Raster) -> Drawing:
     scan = even_paper(image, raster)
-    colors = {word: flags & scan.sheet for word, flags in name_colors(scan, raster).items()}
+    colors = name_colors(scan, raster)
+    if scan.is_flat and _is_terrain(~scan.sheet, colors, legend):
+        scan = scan._replace(sheet=np.ones_like(scan.sheet))
+    colors = {word: flags & scan.sheet for word, flags in colors.items()}
     seen = {word: share(flags, scan.sheet) for word, flags in colors.items()}
     layers = _separate(colors, legend, scan, raster)
+    if (border := 1 - layers.sheet.mean()) > WIDE_BORDER:
+        log.info(
+            f"The sketch's border, {border:.0%} of the picture, is passed over as a table or a "
+            "frame. What lies next to it is carried on to the map's edge."
+        )
     areas, streams, page = _lay_paint(layers, raster)
 
     # What still has no meaning takes the nearest one, and if it can, not from across a line.
@@ -72,20 +89,23 @@ def read_drawing(image: Image.Image, legend: dict[str, str], raster: Raster) -> 
     if not land.any():
         raise _no_land(seen, page.ink, raster)
     is_only_green = not layers.paint[FOREST].any() and LAND not in legend.values()
-    if is_only_green and _is_patches(green, land, raster):
+    if is_only_green and _is_patches(green, land, page.paper, raster):
         areas[green] = NUMBERS[FOREST]
     ranges = raster.closing(raster.dilate(page.carets & land, 4), 10)
     areas[ranges & land] = NUMBERS[MOUNTAINS]
     return Drawing(areas, streams, layers.marks)
 
 
-def _separate(
-    colors: dict[str, Flags], legend: dict[str, str], scan: Scan, raster: Raster
-) -> Layers:
-    dark = dark_green(colors, scan, raster)
-    colors |= {"green": colors["green"] & ~dark, "dark green": dark}
-    named = take_named(legend, colors, scan.pixels, raster)
-    colors["green"] |= colors.pop("dark green")  # as one pen has both shades
+def _is_terrain(border: Flags, colors: dict[str, Flags], legend: Legend) -> bool:
+    """Whether a digital picture's border is wide, and mostly in colors that have a meaning."""
+    meant = sum(share(colors[word], border) for word in words_with_meaning(legend))
+    return bool(border.mean() > WIDE_BORDER and meant > 0.5)
+
+
+def _separate(colors: dict[str, Flags], legend: Legend, scan: Scan, raster: Raster) -> Layers:
+    named = take_named(legend, colors, scan, raster)
+    dark = colors.pop("dark green")
+    colors["green"] |= dark  # one pen may have both shades
     for word, flags in colors.items():
         if word not in ("white", "black", "gray") and flags.any():  # stray pixels are noise
             colors[word] = flags & (raster.density(flags, 2) > 0.18)
@@ -93,7 +113,10 @@ def _separate(
     colors |= {"green": colors["green"] & ~dark, "dark green": colors["green"] & dark}
     sheet = _within_frames(ink, colors["white"], scan.sheet, raster)
     shown = sheet & ~pen.find_boxes(ink, ~colors["white"], raster)
+    shown &= ~pen.find_swatches(colors, ink, raster)
     paper, ink = colors.pop("white") & shown, ink & shown
+    ink &= ~pen.find_title(ink, raster)
+    paper &= ~pen.find_white_writing(paper, ink, raster)
     for word in colors.keys() - {*NATURAL_MEANINGS, "black"}:
         colors[word] = colors[word] & ~raster.dilate(ink, 2)  # JPEG tints the edges of ink
 
@@ -163,10 +186,11 @@ def _without_streaks(flags: Flags, paper: Flags, ink: Flags, raster: Raster) -> 
     return filled, streak
 
 
-def _is_patches(green: Flags, land: Flags, raster: Raster) -> bool:
+def _is_patches(green: Flags, land: Flags, paper: Flags, raster: Raster) -> bool:
     """Whether the only green covers the lesser part of the land, away from its coasts."""
     inland = raster.erode(land, 6)
-    return share(green, land) < 0.45 and share(inland, raster.rim(green)) > 0.6
+    most = MOST_FOREST if share(paper, land) > 0.05 else MOST_FOREST_IN_PAINT
+    return share(green, land) < most and share(inland, raster.rim(green)) > 0.6
 
 
 def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -> None:
@@ -182,7 +206,7 @@ def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -
 
 
 def _refuse_gray_rim(peaks: Flags, raster: Raster) -> None:
-    if share(peaks, raster.rim(np.ones_like(peaks))) > 0.5:
+    if share(peaks, raster.edge) > 0.5:
         raise InputError(
             "The sketch is gray or brown along most of its edge, as a table or dim paper is. "
             "Crop it, or photograph it in daylight. If those are mountains, add ",

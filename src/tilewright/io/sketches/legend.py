@@ -2,25 +2,27 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
+from PIL import ImageColor
 
 from tilewright.board import STANDARD_TERRAINS
-from tilewright.board.colors import code_of
+from tilewright.board.colors import code_of, read_color
 from tilewright.errors import (
     InputError,
     Message,
     Option,
     located,
+    nearest_name,
     quote,
     require_choice,
-    unknown_name,
 )
 from tilewright.grid import Flags
 from tilewright.io.sketches import pen
-from tilewright.io.sketches.colors import WORDS, darker_shade, word_numbers
-from tilewright.io.sketches.paper import Pixels
-from tilewright.io.sketches.raster import Raster, share
+from tilewright.io.sketches.colors import WORDS, dark_green, darker_shade, word_for
+from tilewright.io.sketches.paper import Scan
+from tilewright.io.sketches.raster import Pixels, Raster, share
 from tilewright.log import log
 
 LAND, WATER, FOREST, MOUNTAINS = "open", "water", "forest", "mountains"
@@ -64,12 +66,31 @@ OTHER_COLOR_WORDS = {
     "beige": "yellow",
     "gold": "yellow",
 }
-# In levels of 255: how far a code may be from the color meant, and a pixel from that color.
-CODE_TOLERANCE, COLOR_SPREAD = 70, 28
+# In levels of 255: how far a code may be from the color meant, and from one that it names exactly.
+CODE_TOLERANCE, EXACT_TOLERANCE = 70, 4
+# How far a pixel may be from that color. CSS green and darkgreen are 28 apart.
+PHOTO_SPREAD, DIGITAL_SPREAD = 28, 20
+# The only shade of a color may be called dark below the first level, and light above the second.
+LIGHTEST_DARK, DARKEST_LIGHT = 140, 100
+# In units. A patch of a color with no meaning is a dot if it is smaller than such a square.
+DOT_SIDE = 30
+# Such a color is refused if it covers this share of the picture, or of the land.
+LARGE_IN_PICTURE, LARGE_IN_LAND = 0.03, 0.1
 
 
-def read_legend(legend: Mapping[str, str]) -> dict[str, str]:
-    """With each color as "#RRGGBB", "red" or "dark red", and each meaning by its usual name."""
+class Color(NamedTuple):
+    """A color in a legend. A name such as "navy" has both a word, "dark blue", and a value."""
+
+    name: str
+    word: str = ""
+    rgb: bytes = b""
+
+
+Legend = dict[Color, str]
+
+
+def read_legend(legend: Mapping[str, str]) -> Legend:
+    """With each meaning by its usual name."""
     entries = {}
     for color, meaning in legend.items():
         word = re.sub(r"[\s-]+", "_", meaning.strip().lower()) if isinstance(meaning, str) else ""
@@ -79,44 +100,78 @@ def read_legend(legend: Mapping[str, str]) -> dict[str, str]:
     return entries
 
 
-def _read_color(color: object) -> str:
-    text = str(color).strip().lower()
-    if re.fullmatch("#?[0-9a-f]{6}|#[0-9a-f]{3}", text):
-        digits = text.removeprefix("#").upper()
-        return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
-    shade, word = re.findall(r"(?s)^(light|dark|)[\s_-]*(.*)", text)[0]
+def _read_color(color: object) -> Color:
+    name = str(color).strip().lower()
+    joined = re.sub(r"[\s_-]+", "", name)
+    shade, word = re.findall(r"^(light|dark|)(.*)", joined)[0]
     word = OTHER_COLOR_WORDS.get(word, word)
-    if word.split(" ")[-1] not in WORDS:
-        raise InputError(
-            f"In the legend: {unknown_name('color', color, WORDS)} A color may be light or dark, "
-            'as in "dark green", or a code such as #C83232.'
-        )
-    return f"{shade} {word.split()[-1]}" if shade else word
+    if shade:
+        word = f"{shade} {word.rpartition(' ')[2]}"
+    if word.rpartition(" ")[2] not in WORDS:
+        word = ""
+    try:
+        rgb = bytes.fromhex(read_color("A color", joined if isinstance(color, str) else color)[1:])
+    except InputError:
+        rgb = b""
+    if rgb and word_for(rgb) == word == joined.replace("grey", "gray"):
+        return Color(name, word)  # "red" is every red, and not only that of CSS
+    if word or rgb:
+        return Color(name, word, rgb)
+    nearest = nearest_name(name, list(ImageColor.colormap))
+    advice = f" Did you mean {nearest!r}?" if nearest else ""
+    raise InputError(
+        f"In the legend: Unknown color {quote(color)}.{advice} Choose from {', '.join(WORDS)}, "
+        'which may be light or dark, as in "dark green". Or give any name in CSS, such as "teal", '
+        "or a code such as #C83232."
+    )
+
+
+def words_with_meaning(legend: Legend) -> set[str]:
+    """Those of the `WORDS` of which some shade has a meaning."""
+    named = {color.word.rpartition(" ")[2] or word_for(color.rgb) for color in legend}
+    return named | (NATURAL_MEANINGS.keys() & WORDS)
 
 
 def take_named(
-    legend: dict[str, str], colors: dict[str, Flags], pixels: Pixels, raster: Raster
+    legend: Legend, colors: dict[str, Flags], scan: Scan, raster: Raster
 ) -> dict[str, Flags]:
-    """The pixels of each meaning in the legend. They are taken out of `colors`."""
+    """The pixels of each meaning in the legend. They are taken out of `colors`.
+
+    Green is parted into "green" and "dark green" once the exact colors have left it.
+    """
+    # A name with both a word and a value stands for the value, if the picture has just that.
+    distances = {color: _distances(scan.pixels, color.rgb) for color in legend if color.rgb}
+    distances = {
+        color: plane
+        for color, plane in distances.items()
+        if not color.word or raster.erode(plane <= EXACT_TOLERANCE, 2).any()
+    }
     named: dict[str, Flags] = {}
-    # A code says more than a shade, and a shade more than a word.
-    for color in sorted(legend, key=lambda color: (color[0] != "#", " " not in color)):
-        if color[0] == "#":
-            others = [each for each in legend if each[0] == "#" and each != color]
-            flags = _of_code(color, others, colors, pixels, raster)
-        else:
-            flags = _of_word(color, colors, pixels, raster)
+
+    def take(color: Color, flags: Flags) -> None:
         if legend[color] == TOWN:
             flags = pen.find_dots(flags, raster, is_ink=share(colors["black"], flags) > 0.5)
         if not flags.any():
-            log.warning(f"The legend names {color}, but the sketch has no such color.")
+            log.warning(f"The legend names {color.name}, but the sketch has no such color.")
         named[legend[color]] = named.get(legend[color], False) | flags
-        colors |= {word: each & ~flags for word, each in colors.items()}
+        colors.update({word: each & ~flags for word, each in colors.items()})
+
+    # A value says more than a shade, and a shade more than a word.
+    for color, plane in distances.items():
+        is_nearest = plane == np.minimum.reduce(list(distances.values()))
+        take(color, _of_value(plane, is_nearest, colors, scan, raster))
+    colors["dark green"] = dark_green(colors, scan, raster)
+    colors["green"] = colors["green"] & ~colors["dark green"]
+    for color in sorted(legend, key=lambda color: " " not in color.word):
+        if color not in distances:
+            take(color, _of_word(color.word, colors, scan.pixels, raster))
     return named
 
 
 def _of_word(color: str, colors: dict[str, Flags], pixels: Pixels, raster: Raster) -> Flags:
     shade, _, word = color.rpartition(" ")
+    if color == "green" and not colors["green"].any():
+        return colors["dark green"]
     if not shade or (word == "green" and colors["dark green"].any()):
         return colors.get(color, colors[word])
     lightness = (pixels.sum(axis=0, dtype=np.uint16) // 3).astype(np.uint8)
@@ -125,27 +180,28 @@ def _of_word(color: str, colors: dict[str, Flags], pixels: Pixels, raster: Raste
         return dark if shade == "dark" else colors[word] & ~dark
     # The only shade there is, unless it is plainly the other one.
     level = np.median(lightness[colors[word]]) if colors[word].any() else 0
-    return colors[word] & (level < 140 if shade == "dark" else level > 100)
+    return colors[word] & (level < LIGHTEST_DARK if shade == "dark" else level > DARKEST_LIGHT)
 
 
-def _of_code(
-    code: str, others: list[str], colors: dict[str, Flags], pixels: Pixels, raster: Raster
+def _distances(pixels: Pixels, rgb: bytes) -> Pixels:
+    offsets = pixels - np.array(list(rgb), np.int16)[:, None, None]
+    return np.asarray(np.abs(offsets).max(axis=0), np.uint8)
+
+
+def _of_value(
+    distances: Pixels, is_nearest: Flags, colors: dict[str, Flags], scan: Scan, raster: Raster
 ) -> Flags:
-    def distances(color: bytes | list[int]) -> Pixels:
-        offsets = pixels - np.array(list(color), np.int16)[:, None, None]
-        return np.asarray(np.abs(offsets).max(axis=0), np.uint8)
-
-    to_code = distances(bytes.fromhex(code[1:]))
-    for other in others:
-        to_code[distances(bytes.fromhex(other[1:])) < to_code] = 255
-    nearest = int(raster.dilate(to_code, 1).min())  # of more than a stray pixel
-    if nearest > CODE_TOLERANCE:
+    """The picture's color at the least distance, among pixels that are nearer to no other entry."""
+    distances = np.where(is_nearest, distances, np.uint8(255))
+    least = int(raster.dilate(distances, 1).min())  # of more than a stray pixel
+    if least > CODE_TOLERANCE:
         return np.zeros(raster.shape, bool)
-    actual = np.median(pixels[:, to_code <= nearest + 6], axis=1).astype(np.uint8)
-    flags: Flags = (distances(actual.tolist()) <= COLOR_SPREAD) & (to_code < 255)
-    word = WORDS[word_numbers(actual[:, None, None]).item()]
+    actual = bytes(np.median(scan.pixels[:, distances <= least + 6], axis=1).astype(np.uint8))
+    spread = PHOTO_SPREAD if scan.is_photo else DIGITAL_SPREAD
+    flags: Flags = (_distances(scan.pixels, actual) <= spread) & is_nearest
+    word = word_for(actual)
     if word not in (*NATURAL_MEANINGS, "white", "black"):  # its streaks can mean nothing else
-        flags |= raster.connected(colors[word] & (to_code < 255), flags)
+        flags |= raster.connected(colors[word] & is_nearest, flags)
     return flags
 
 
@@ -163,9 +219,10 @@ def check_unknown(
             continue
         color = f"{word} ({code_of(np.median(pixels[:, solid & flags], axis=1).astype(np.uint8))})"
         place = raster.place(raster.middle(patches[0]))
-        is_dots = len(patches[0]) < (30 * raster.unit) ** 2
-        if not is_dots and (solid.mean() > 0.03 or solid.sum() > 0.1 * (land | paper).sum()):
-            is_around = share(flags, raster.rim(np.ones_like(flags))) > 0.5
+        is_dots = len(patches[0]) < (DOT_SIDE * raster.unit) ** 2
+        most = min(LARGE_IN_PICTURE * raster.count, LARGE_IN_LAND * (land | paper).sum())
+        if not is_dots and solid.sum() > most:
+            is_around = share(flags, raster.edge) > 0.5
             guess = "sea" if is_around else "hills" if land.sum() > flags.sum() else "land"
             large[f"{word}={guess}"] = f"{color} covers {flags.mean():.0%} of it, around {place}"
         else:

@@ -12,17 +12,20 @@ from tilewright.files.images import PILLOW_ERRORS, open_image
 from tilewright.grid import Flags
 from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.pictures.attachment import flattened
-from tilewright.io.sketches.raster import Floats, Raster, share
+from tilewright.io.sketches.raster import UNITS, Floats, Pixels, Raster, share
+from tilewright.io.sketches.shadows import without_shadows
 
-Pixels = NDArray[np.uint8]  # planes of red, green and blue
-
-# The light is measured in blocks, this many along the longer side.
+# The light is measured in blocks, this many to `UNITS`.
 BLOCKS = 64
 # The most that a lamp, or daylight, takes from paper's blue or red, as a share of the other.
 WARMEST, COOLEST = 0.4, 0.14
 # Paper's own tint varies over a picture by at most this much.
 TINT_SPREAD = 0.065
-DARKEST_PAPER = 70
+# In levels of 255: the darkest that paper is in even light, and in a dim photograph.
+DARKEST_PAPER, DIMMEST_PAPER = 200, 70
+# A photograph with no paper in it is brightened until its lightest paint has this level, but by no
+# more than this factor.
+BRIGHTEST_PAINT, MOST_GAIN = 235, 1.5
 # Paper under less than this share of the light that is expected there lies in a shadow.
 SHADOW = 0.9
 # In levels of 255. Lines that are darker than this were drawn.
@@ -37,6 +40,7 @@ class Scan(NamedTuple):
     pixels: Pixels
     sheet: Flags
     is_photo: bool
+    is_flat: bool  # its colors are exactly even, as no camera leaves them
 
 
 def open_picture(source: bytes | Image.Image) -> Image.Image:
@@ -64,16 +68,24 @@ def even_paper(image: Image.Image, raster: Raster) -> Scan:
     method = Image.Resampling.NEAREST if is_small else Image.Resampling.BOX
     image = flattened(image).resize(raster.size, method)
     pixels = np.stack([np.asarray(band) for band in image.split()])
-    is_paper = _find_paper(pixels, raster)
+    # The shares of pixels that equal one a little way off, and that differ from the very next.
+    is_flat = bool((pixels[:, ::4, 8::4] == pixels[:, ::4, :-8:4]).all(axis=0).mean() > 0.5)
     is_grainy = np.mean(pixels[:, ::4, 1:] != pixels[:, ::4, :-1]) > 0.6
-    is_photo = bool(is_grainy or (is_paper is not None and not _is_flat(pixels)))
+    is_paper = _find_paper(pixels, raster, is_flat=is_flat)
+    is_photo = bool(is_grainy or (is_paper is not None and not is_flat))
     if is_paper is None:
         sheet = _find_painting(pixels, raster)
     else:
         sheet = _find_sheet(pixels, is_paper, raster)
         light = _light(pixels, is_paper & sheet, sheet, raster)
         pixels = np.minimum(pixels * (255 / light), 255).astype(np.uint8)
-    return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo)
+    if is_photo:
+        pixels = without_shadows(pixels, sheet, raster)
+    if is_photo and is_paper is None:
+        brightest = np.percentile(pixels[:, ::4, ::4].max(axis=0), 99.5) + 1
+        gain = np.float32(np.clip(BRIGHTEST_PAINT / brightest, 1, MOST_GAIN))
+        pixels = np.minimum(pixels * gain, 255).astype(np.uint8)
+    return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo, is_flat)
 
 
 def within_border(flags: Flags, raster: Raster) -> Flags | None:
@@ -85,14 +97,14 @@ def within_border(flags: Flags, raster: Raster) -> Flags | None:
     return raster.erode(hull, EDGE_WIDTH) if is_lined else None
 
 
-def _find_paper(pixels: Pixels, raster: Raster) -> Flags | None:
+def _find_paper(pixels: Pixels, raster: Raster, *, is_flat: bool) -> Flags | None:
     """Pixels with the tint of the paper, if there is paper and it is not pure white.
 
     Paint only takes light away, so paper is the lightest thing in every channel.
     """
     sample = np.stack([np.asarray(Image.fromarray(p).reduce(4), np.float32) for p in pixels]) + 1
     red, green, blue = sample
-    is_pale = (blue > (1 - WARMEST) * red) & (red > (1 - COOLEST) * blue) & (green > DARKEST_PAPER)
+    is_pale = (blue > (1 - WARMEST) * red) & (red > (1 - COOLEST) * blue) & (green > DIMMEST_PAPER)
     is_pale &= np.abs(green - (red + blue) / 2) < 0.06 * green
     if is_pale.mean() < 0.03:
         return None
@@ -101,12 +113,8 @@ def _find_paper(pixels: Pixels, raster: Raster) -> Flags | None:
     white = np.median(sample[:, is_lightest], axis=1)
     if (white < 0.85 * np.percentile(sample, 98, axis=(1, 2))).any():
         return None
-    if _is_flat(pixels):  # no photograph, so only a tinted background can be paper
-        is_white = (np.abs(sample - white[:, None, None]) <= 2).all(axis=0)
-        if white.min() > 250 or np.concatenate(rim_sides(is_white)).mean() < 0.5:
-            return None
-        if white[0] > white[2] + 40 and np.mean((blue > red + 30) & (blue >= green)) > 0.03:
-            return None  # beside a blue sea it is sand, and not parchment
+    if is_flat and not _is_tinted_paper(white, sample):
+        return None
     tints = (pixels[::2] + np.float32(1)) / (pixels[1] + np.float32(1))
     is_paper: Flags = (np.abs(tints - (white[::2] / white[1])[:, None, None]) < TINT_SPREAD).all(0)
     is_paper &= pixels[1] > 0.42 * white[1]
@@ -118,9 +126,16 @@ def _find_paper(pixels: Pixels, raster: Raster) -> Flags | None:
     return None
 
 
-def _is_flat(pixels: Pixels) -> bool:
-    """Whether its colors are exactly even, as no camera leaves them."""
-    return bool((pixels[:, ::4, 8::4] == pixels[:, ::4, :-8:4]).all(axis=0).mean() > 0.5)
+def _is_tinted_paper(color: Floats, sample: Floats) -> bool:
+    """Whether this color of a digital picture is a background that stands for paper."""
+    is_color = np.abs(sample - color[:, None, None]).max(axis=0) <= 2
+    if color.min() > 250 or np.concatenate(rim_sides(is_color)).mean() < 0.5:
+        return False
+    red, green, blue = sample
+    is_tan, has_sea = color[0] > color[2] + 40, np.mean((blue > red + 30) & (blue >= green)) > 0.03
+    is_dark, has_land = color[1] < DARKEST_PAPER, np.mean(green > red + 30) > 0.15
+    # Beside a blue sea, tan is sand. Around green land, a dark tint is sand or mountains.
+    return not ((is_tan and has_sea) or (is_dark and has_land))
 
 
 def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
@@ -146,7 +161,7 @@ def _find_painting(pixels: Pixels, raster: Raster) -> Flags:
     red, green, blue = pixels.astype(np.int16)
     is_drawn = (np.maximum(green, blue) > red + 15) | (pixels.min(axis=0) > 220)
     everything = np.ones(raster.shape, bool)
-    if share(is_drawn, raster.rim(everything)) > 0.2:
+    if share(is_drawn, raster.edge) > 0.2:
         return everything
     sheet = within_border(raster.opening(is_drawn, 1), raster)
     return everything if sheet is None else sheet
@@ -154,7 +169,7 @@ def _find_painting(pixels: Pixels, raster: Raster) -> Flags:
 
 def _blocks(plane: NDArray[Any], raster: Raster, count: int = BLOCKS) -> NDArray[Any]:
     """Rows and columns of blocks, and the pixels of each."""
-    side = min(max(raster.shape) // count, *raster.shape)
+    side = min(round(UNITS * raster.unit) // count, *raster.shape)
     rows, cols = (length // side for length in raster.shape)
     blocks = plane[: rows * side, : cols * side].reshape(rows, side, cols, side)
     return blocks.swapaxes(1, 2).reshape(rows, cols, -1)

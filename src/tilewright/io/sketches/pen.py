@@ -1,5 +1,7 @@
 """Tells what a pen drew from what was colored in, and reads the pen's carets and handwriting."""
 
+from itertools import permutations
+
 import numpy as np
 
 from tilewright.grid import Flags
@@ -11,6 +13,12 @@ STROKE_RADIUS = 5
 LETTER_RADIUS = 6
 SMALLEST_CARET, TALLEST_CARET = 6, 60
 WIDEST_DOT, TALLEST_WORD = 45, 70
+# Half the width of a letter's strokes is at most this share of its size, and this many units.
+BOLDEST_LETTER, BOLDEST_STROKE = 0.22, 10
+# In units: the height of the largest letters, and how far they may stand from their baseline.
+TALLEST_TITLE, BASELINE_SLACK = 140, 4
+# In units. In a key, the writing begins this near to its sample.
+KEY_GAP = 25
 # Hatching covers more of the paper than this.
 HATCHING = 0.3
 RANGE_COLORS = ("gray", "brown")
@@ -86,6 +94,12 @@ def _box(nodes: Numbers, raster: Raster) -> Floats:
     return np.asarray(np.ptp(np.divmod(nodes, raster.size[0]), axis=1) / raster.unit)
 
 
+def _bounds(nodes: Numbers, raster: Raster) -> tuple[int, int, int, int]:
+    """Its top, left, bottom and right, in pixels and as for slices."""
+    ys, xs = np.divmod(nodes, raster.size[0])
+    return ys.min(), xs.min(), ys.max() + 1, xs.max() + 1
+
+
 def _widest(flags: Flags, raster: Raster) -> Flags:
     """The stroke with the largest box around it, if that is large enough for a coast's."""
     strokes = list(raster.components(raster.dilate(flags, 2), least_area=600))
@@ -111,7 +125,7 @@ def find_boxes(ink: Flags, drawn: Flags, raster: Raster) -> Flags:
     boxes, slack = np.zeros_like(ink), round(7 * raster.unit)
     for nodes in raster.components(raster.dilate(ink, 1), least_area=500):
         ys, xs = np.divmod(nodes, raster.size[0])
-        top, left, bottom, right = ys.min(), xs.min(), ys.max() + 1, xs.max() + 1
+        top, left, bottom, right = _bounds(nodes, raster)
         rows = ys < top + slack, ys >= bottom - slack
         cols = xs < left + slack, xs >= right - slack
         has_corners = all((row & col).any() for row in rows for col in cols)
@@ -123,6 +137,80 @@ def find_boxes(ink: Flags, drawn: Flags, raster: Raster) -> Flags:
         if is_box and is_label and inside.any():
             boxes[top:bottom, left:right] = True
     return boxes
+
+
+def find_swatches(colors: dict[str, Flags], ink: Flags, raster: Raster) -> Flags:
+    """The samples of a key: equal blocks of several colors in line, each with writing after it."""
+    swatches, blocks = np.zeros_like(ink), []
+    if not ink.any():
+        return swatches
+    gap, slack = round(KEY_GAP * raster.unit), round(3 * raster.unit)
+    for word in colors.keys() - {"white"}:
+        for nodes in raster.components(raster.opening(colors[word], 2), least_area=50):
+            top, left, bottom, right = bounds = _bounds(nodes, raster)
+            is_block = len(nodes) > 0.7 * (bottom - top) * (right - left)  # a disk fills 0.79
+            is_named = ink[top:bottom, right + slack : right + gap].any()
+            if is_block and is_named and _box(nodes, raster).max() < TALLEST_WORD:
+                blocks.append((word, bounds))
+    for (word, first), (other, second) in permutations(blocks, 2):
+        top, left, bottom, right = first
+        shifts = np.subtract(second, first).reshape(2, 2)
+        is_equal = np.abs(shifts[0] - shifts[1]).max() <= slack
+        if word != other and is_equal and np.abs(shifts[0]).min() <= slack:
+            swatches[top:bottom, left:right] = True
+    return raster.dilate(swatches, STROKE_RADIUS)  # with any line around them
+
+
+def find_white_writing(paper: Flags, ink: Flags, raster: Raster) -> Flags:
+    """White strokes on paint that are no taller than a word, and stand in a line or alone."""
+    apart = ink | raster.edge  # paper there is the inside of a loop, or ice
+    within = paper & ~raster.connected(paper, raster.dilate(apart, 1))
+    if not within.any():
+        return within
+    depths = raster.steps(~within).ravel() / raster.unit
+    strokes = raster.flags(
+        *(
+            nodes
+            for nodes in raster.components(within, least_area=10)
+            if depths[nodes].max() < min(BOLDEST_LETTER * _box(nodes, raster).max(), BOLDEST_STROKE)
+        )
+    )
+    # Where the land is white, a stroke by itself may be a narrow island.
+    is_land_white = (paper & ~strokes).mean() > 0.1
+    letters = raster.label(strokes).ravel()
+    words = [
+        nodes
+        for nodes in raster.components(raster.dilate(strokes, LETTER_RADIUS))
+        if _box(nodes, raster)[0] < TALLEST_WORD + 2 * LETTER_RADIUS
+        and (not is_land_white or np.count_nonzero(np.unique(letters[nodes])) > 1)
+    ]
+    # Dots, and letters that are too small and bold to be strokes, go with their words.
+    is_wide = raster.connected(within, depths.reshape(raster.shape) >= BOLDEST_STROKE)
+    return raster.connected(within & ~is_wide, raster.flags(*words)) | find_title(strokes, raster)
+
+
+def find_title(strokes: Flags, raster: Raster) -> Flags:
+    """Letters as large as islands: three or more in a row on one baseline, and not all loops."""
+    marks = list(raster.components(strokes, least_area=100))
+    bounds = np.array([_bounds(nodes, raster) for nodes in marks]).reshape(-1, 4)
+    tops, lefts, bottoms, rights = bounds.T / raster.unit
+    heights, title = bottoms - tops, np.zeros_like(strokes)
+    for first in np.flatnonzero((heights > TALLEST_CARET) & (heights < TALLEST_TITLE)):
+        if title.ravel()[marks[first][0]]:
+            continue
+        height = heights[first]
+        is_in_line = np.abs(bottoms - bottoms[first]) < BASELINE_SLACK
+        is_in_line &= (heights > 0.5 * height) & (heights < 1.3 * height)  # lowercase is shorter
+        row = [int(first)]
+        for letter in row:
+            gaps = np.maximum(lefts - rights[letter], lefts[letter] - rights)
+            row += [int(n) for n in np.flatnonzero(is_in_line & (gaps < height)) if n not in row]
+        if len(row) >= 3:
+            letters = raster.flags(*(marks[n] for n in row))
+            holes = ~letters & ~raster.connected(~letters, raster.edge)
+            if (letters & ~raster.connected(letters, raster.dilate(holes, 1))).any():
+                title |= letters
+    return title
 
 
 def find_carets(ink: Flags, raster: Raster) -> Flags:

@@ -14,10 +14,16 @@ from tilewright.grid import Flags, Grid
 
 Numbers = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
+Pixels = NDArray[np.uint8]  # planes of red, green and blue
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
 # Lengths in this package are in units, of which a picture's longer side has this many.
 UNITS = 640
+# A picture that is longer than this for its width has the area in units of one with this ratio, or
+# its shorter side would be only a few strokes wide. The second ratio bounds the raster's length.
+LONG_RATIO, LONGEST_RATIO = 2, 100
+# Finer detail than this many pixels to a unit costs time, and changes few hexes.
+MOST_PIXELS_PER_UNIT = 2
 PARTS_OF_PICTURE = (
     ("top left", "top", "top right"),
     ("left", "middle", "right"),
@@ -34,13 +40,27 @@ class Raster:
         self.unit, self._source_width = unit, source_width or width
 
     @classmethod
-    def for_picture(cls, size: tuple[int, int], longer_side: int) -> Self:
-        width, height = (max(16, round(length * longer_side / max(size))) for length in size)
-        return cls((height, width), longer_side / UNITS, size[0])
+    def for_picture(cls, size: tuple[int, int], wanted_length: int) -> Self:
+        """With `wanted_length` pixels along the longer side, within the limits of a unit."""
+        ratio = min(max(size) / min(size), LONGEST_RATIO)
+        units = UNITS * max(1, ratio / LONG_RATIO) ** 0.5
+        unit = min(max(1, min(wanted_length, max(size)) / units), MOST_PIXELS_PER_UNIT)
+        width, height = (max(16, round(length * units * unit / max(size))) for length in size)
+        return cls((height, width), unit, size[0])
 
     @cached_property
     def neighbors(self) -> NDArray[np.int32]:
         return Grid(*self.shape)._neighbor_table()
+
+    @cached_property
+    def edge(self) -> Flags:
+        """The picture's outermost pixels."""
+        return self.rim(np.ones(self.shape, bool))
+
+    @property
+    def source_pixel(self) -> float:
+        """The width of a pixel of the user's own picture, in units."""
+        return self.size[0] / self._source_width / self.unit
 
     def area(self, flags: Flags) -> float:
         """In square units."""

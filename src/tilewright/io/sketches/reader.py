@@ -21,11 +21,10 @@ from tilewright.io.sketches.legend import (
     WATER,
     read_legend,
 )
-from tilewright.io.sketches.raster import UNITS, Numbers, Raster
+from tilewright.io.sketches.raster import Numbers, Raster
 from tilewright.io.sketches.sampling import Sampler
 from tilewright.log import log
 
-MOST_PIXELS_ACROSS = 1280
 # In units. A shorter stroke of water is a pond or the tip of a bay.
 SHORTEST_RIVER = 30
 # In units. A town this near to land is moved onto it.
@@ -39,8 +38,7 @@ def read_sketch(
     image: Image.Image, grid: Grid, legend: Mapping[str, str], *, side_rivers: bool = False
 ) -> Board:
     """The whole picture, stretched over a grid of hexes. The `legend` gives colors meanings."""
-    across = min(2 * max(grid.shape), max(image.size), MOST_PIXELS_ACROSS)
-    raster = Raster.for_picture(image.size, max(UNITS, across))
+    raster = Raster.for_picture(image.size, wanted_length=2 * max(grid.shape))
     sampler = Sampler(grid, raster.shape)
     drawing = read_drawing(image, read_legend(legend), raster)
     rivers, straits = _find_rivers(drawing, raster)
@@ -87,7 +85,7 @@ def _find_rivers(drawing: Drawing, raster: Raster) -> tuple[list[Numbers], list[
         return [], []
     bodies = raster.label(is_water)
     sizes = np.bincount(bodies.ravel())
-    sizes[bodies[raster.rim(np.ones_like(is_water))]] = raster.count  # all one sea, off the map
+    sizes[bodies[raster.edge]] = raster.count  # all one sea, off the map
     sizes[0] = 0
     waters = raster.dilate(sizes.astype(np.int32)[bodies], 2)
     rivers, straits, ponds = [], [], []
@@ -142,7 +140,7 @@ def _sample_areas(
         long = (path for path in paths if len(path) > 1.2 * sampler.hex_width)
         return [cell for path in long for cell in lines.chain_along(path, sampler)]
 
-    margin = raster.dilate(raster.rim(np.ones_like(land)), 4)  # a sliver there is an accident
+    margin = raster.dilate(raster.edge, 4)  # a sliver there is an accident
     half_hex = min(sampler.hex_length / raster.unit / 2, 20)
     for cell in narrows(land):
         hexes[cell] = ashore[cell]
