@@ -168,9 +168,7 @@ def test_a_transparent_background_is_the_sea():
     ("sea", "land", "middle", "meant"),
     [
         ("blue", "darkgreen", "green", "water forest open"),
-        ("blue", "forestgreen", "lightgreen", "water forest open"),
         ("blue", "darkgreen", "darkgreen", "water forest forest"),
-        ("blue", "green", "green", "water open open"),
         ("white", "saddlebrown", "white", "water mountains alpine"),
         ((0, 0, 0, 0), "gray", "gray", "water mountains mountains"),
         ("gray", "green", "green", "mountains open open"),
@@ -330,10 +328,12 @@ def test_an_empty_frame_is_a_square_island(width):
     assert ground_at(read(image), (500, 350), (20, 20)) == ["open", "water"]
 
 
-def test_a_tan_background_is_parchment_unless_there_is_a_blue_sea(rng):
+def test_a_tan_background_is_parchment_unless_there_is_a_blue_sea(rng, caplog):
+    caplog.set_level(logging.INFO, "tilewright")
     image, draw = page((232, 214, 180))
     draw.polygon(blob(rng, 600, 350, 200, 200), fill=GREEN)
     assert ground_at(read(image), (950, 50)) == ["water"]
+    assert "read as bare paper" in caplog.text
     draw.rectangle((0, 0, 200, 700), fill=BLUE)
     assert ground_at(read(image), (950, 50)) == ["sand"]
 

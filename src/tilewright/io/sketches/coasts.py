@@ -8,24 +8,30 @@ import numpy as np
 
 from tilewright.errors import InputError
 from tilewright.grid import Flags
-from tilewright.io.sketches.legend import LAND, WATER
-from tilewright.io.sketches.pen import ends_of, long_strokes, without_writing
+from tilewright.io.sketches.legend import ALPINE, ICE, LAND, WATER
+from tilewright.io.sketches.pen import LARGEST_LETTER, ends_of, long_strokes, without_writing
 from tilewright.io.sketches.raster import Numbers, Raster, share
 from tilewright.log import log
 
-ICE, ALPINE = "ice", "alpine"
 # In units. A gap in an outline is closed if it is at most twice this wide.
 GAP_RADIUS = 4
 # In units. A smaller open loop could be the letter C.
 SMALLEST_OUTLINE = 40
-# In square units. A larger loop is no letter.
-LARGEST_LETTER = 1500
 # Ice lies within this share of the picture's height from its top or bottom.
 POLAR = 0.2
 # In square units. Less white than this near a pole is a mark, and not ice.
 SMALLEST_FLOE = 250
 # A snowcap that the picture's edge cuts through has less than this share of that edge.
 SNOW_ON_EDGE = 0.1
+# Shares of a border. It runs along something from the first, and lies within it from the second.
+ALONG, WITHIN = 0.15, 0.85
+# Shares of the picture: the least polar cap, side of a coast, and land within an open outline.
+SMALLEST_CAP, SMALLEST_SIDE, SMALLEST_OPEN_LAND = 0.003, 0.02, 0.04
+# A coast from edge to edge is this share of each side's border. The side that has more of the
+# picture's edge than the second share surrounds the other, and is the sea.
+COAST_SHARE, SURROUNDING_SHARE = 0.3, 0.62
+# Beyond a gap, an outline is wider than the gap by this ratio and this many units more.
+BASIN_RATIO, BASIN_MARGIN = 1.4, 10
 # Paint is numbered like a region, so that it can be a region's neighbor.
 BLUE, PEAKS, GROUND, FIRST_REGION = 1, 2, 3, 4
 
@@ -71,7 +77,7 @@ def read_paper(page: Page, raster: Raster) -> dict[str, Flags]:
     meanings = _outer_meanings(regions, labels, page, raster)
     _add_inner_meanings(meanings, regions, page, raster)
     found = {}
-    for meaning in dict.fromkeys(meanings.values()):
+    for meaning in dict.fromkeys(filter(None, meanings.values())):
         numbers = [number for number, each in meanings.items() if each == meaning]
         found[meaning] = np.isin(labels, numbers, kind="table")
     _check_outlines(found, page, raster)
@@ -142,10 +148,11 @@ def _outer_meanings(
 ) -> dict[int, str]:
     """Of the regions on the sheet's edge."""
     outer = {number: region for number, region in regions.items() if region.rim}
-    is_sea_blue = share(page.water, raster.dilate(raster.rim(page.sheet), 12) & page.sheet) > 0.15
+    is_sea_blue = share(page.water, raster.dilate(raster.rim(page.sheet), 12) & page.sheet) > ALONG
     # Where colored land has a coast on the blue, the paper is sea that was not colored in.
     is_land_white = page.ground.sum() < 0.5 * sum(each.area for each in regions.values())
     is_land_white &= share(raster.dilate(page.water, 8), raster.rim(page.ground)) < 0.2
+    # With bare paper only at the top and bottom, the rest was all painted, so white is a color.
     is_painted_over = all(each.is_polar for each in outer.values()) and not page.streak
     inland = page.ground.sum() + sum(each.area for each in regions.values() if not each.rim)
     meanings = dict.fromkeys(outer, WATER)
@@ -154,7 +161,7 @@ def _outer_meanings(
         if is_sea_blue and region.rim < SNOW_ON_EDGE and _is_snowcap(region, page):
             meanings[number] = ALPINE
         elif is_painted_over and not (is_land_white and region.is_deep):
-            is_ice = region.is_central and region.area > 0.003 * raster.count
+            is_ice = region.is_central and region.area > SMALLEST_CAP * raster.count
             meanings[number] = ICE if is_ice else WATER
         elif is_sea_blue and is_land_white and region.is_deep:
             is_outside = region.rim > 0.5 and region.area < 4 * inland
@@ -171,15 +178,16 @@ def _lands_off_the_paper(
     sides = {
         number: region
         for number, region in outer.items()
-        if region.area > 0.02 * raster.count and region.border(set(outer), inked_only=True) > 0.3
+        if region.area > SMALLEST_SIDE * raster.count
+        and region.border(set(outer), inked_only=True) > COAST_SHARE
     }
     if len(sides) < 2:
         return set()
     lands = {n for n, each in sides.items() if each.has_carets or each.border({PEAKS, GROUND}) > 0}
     seas = {n for n, each in sides.items() if each.touching[BLUE]} - lands
     if not lands or lands == sides.keys():
-        seas = seas or {n for n, each in sides.items() if each.rim > 0.62}
-        lands = {n for n, each in sides.items() if each.border(seas) > 0.3} - seas
+        seas = seas or {n for n, each in sides.items() if each.rim > SURROUNDING_SHARE}
+        lands = {n for n, each in sides.items() if each.border(seas) > COAST_SHARE} - seas
     if not lands:
         first, second = (raster.dilate(labels == number, 6) for number in list(sides)[:2])
         coast = np.flatnonzero(first & second if (first & second).any() else page.ink)
@@ -198,7 +206,10 @@ def _is_snowcap(region: Region, page: Page) -> bool:
 def _add_inner_meanings(
     meanings: dict[int, str], regions: dict[int, Region], page: Page, raster: Raster
 ) -> None:
-    """From the outside in: within the sea a loop is land, and within land it is a lake."""
+    """From the outside in: within the sea a loop is land, and within land it is a lake.
+
+    A gap in the coloring gets the meaning "".
+    """
     is_paper_sea = sum(regions[n].area for n in meanings if meanings[n] == WATER) > page.water.sum()
     left = {number: region for number, region in regions.items() if number not in meanings}
     is_land_green = page.ground.sum() > sum(
@@ -217,26 +228,24 @@ def _add_inner_meanings(
                 found[number] = (
                     "" if page.streak or region.area < SMALLEST_FLOE * raster.unit**2 else ICE
                 )
-            elif coast > 0.15:
+            elif coast > ALONG:
                 found[number] = LAND
-            elif region.border({BLUE}) > 0.15:
-                is_missed = page.streak or region.border({GROUND}) > 0.15
+            elif region.border({BLUE}) > ALONG:
+                is_missed = page.streak or region.border({GROUND}) > ALONG
                 found[number] = "" if is_land_green and is_missed else LAND
             elif any(region.touching[each] for each in seas - {BLUE}):
                 found[number] = WATER  # a bay with a narrow mouth
-            elif max(shores) > max(0.55, 0.85 * sum(shores)):
+            elif max(shores) > max(0.55, WITHIN * sum(shores)):
                 # A country has several neighbors. A lake has one, and is not far larger than it,
                 # as land is within a coast that was drawn twice.
                 around = regions.get(region.inked.most_common(1)[0][0])
                 is_land = region.has_carets or (around and region.area > 2 * around.area)
                 found[number] = LAND if is_land else WATER
-            elif region.border({PEAKS, GROUND}) > 0.85:
+            elif region.border({PEAKS, GROUND}) > WITHIN:
                 is_lake = is_paper_sea and is_land_green and page.streak <= 2
                 found[number] = WATER if is_lake else LAND
         meanings |= found or dict.fromkeys(left, LAND)
         left = {number: region for number, region in left.items() if number not in meanings}
-    for number in [number for number, meaning in meanings.items() if not meaning]:
-        del meanings[number]
 
 
 def _check_outlines(found: dict[str, Flags], page: Page, raster: Raster) -> None:
@@ -260,7 +269,7 @@ def _check_outlines(found: dict[str, Flags], page: Page, raster: Raster) -> None
         stroke = next(raster.components(loose))
         margin = raster.dilate(raster.rim(page.sheet), 25)  # which may have part of a frame
         within = raster.hull(raster.flags(stroke) & ~margin)[0]
-        if (within & paper).sum() > max(0.04 * raster.count, page.ground.sum()):
+        if (within & paper).sum() > max(SMALLEST_OPEN_LAND * raster.count, page.ground.sum()):
             ends = ends_of(stroke, raster)
             raise InputError(f"The sketch's outline does not close: it ends at {ends}. {fix}")
 
@@ -271,9 +280,9 @@ def _find_gap(strokes: Flags, paper: Flags, sheet: Flags, raster: Raster) -> str
     room = raster.steps(strokes).ravel()
     top, rim = int(room.max()), np.flatnonzero(raster.rim(sheet))
     levels, parents = raster.flood(rim, top - room, np.zeros_like(room), top + 1)
-    excess = (room - 1.4 * (top - levels)) * paper.ravel()
+    excess = (room - BASIN_RATIO * (top - levels)) * paper.ravel()
     node = int(excess.argmax())
-    if excess[node] <= 10 * raster.unit:
+    if excess[node] <= BASIN_MARGIN * raster.unit:
         return None
     while parents[node] >= 0 and levels[parents[node]] == levels[node]:
         node = int(parents[node])

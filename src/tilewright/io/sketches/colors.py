@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tilewright.grid import Flags
-from tilewright.io.sketches.paper import DARKEST_PAPER, Scan
+from tilewright.io.sketches.paper import DARKEST_PAPER, DARKEST_WHITE, Scan
 from tilewright.io.sketches.raster import Pixels, Raster, share
 
 
@@ -43,8 +43,9 @@ RANGES = (
     Range("red", (0, 360)),
 )
 WORDS = ("white", "black", *dict.fromkeys(each.word for each in RANGES))
-# In levels of 255: how far a color's channels differ, and the limits of white and of black.
-LEAST_CHROMA, DARKEST_WHITE, LIGHTEST_BLACK = 22, 218, 72
+# In levels of 255: how far a color's channels differ, the range in which black meets gray, and
+# how much darker than the paper a thin line is.
+LEAST_CHROMA, LIGHTEST_BLACK, DARKEST_GRAY, FAINTEST_LINE = 22, 72, 42, 26
 # The only green is dark up to this level: that of CSS darkgreen, with a margin for JPEG.
 LIGHTEST_DARK_GREEN = 104
 # A lighter green that is rarer than this, or only fringes the darker, is a highlight unless it has
@@ -75,7 +76,7 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
         words[(words == WORDS.index("gray")) & (value >= DARKEST_PAPER)] = WORDS.index("white")
     # A thin line covers only part of each pixel, so it is pale, or has the color beneath it.
     is_bare = raster.closing(words == WORDS.index("white"), 2)
-    words[(words == WORDS.index("white")) & (ground - value > 26)] = WORDS.index("gray")
+    words[(words == WORDS.index("white")) & (ground - value > FAINTEST_LINE)] = WORDS.index("gray")
     chroma = value - pixels.min(axis=0)
     is_dull = chroma < raster.closing(chroma, 2) // 2
     words[~is_bare & is_dull & (value < ground // 2)] = WORDS.index("black")
@@ -100,8 +101,9 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
             is_tint &= raster.closing(found["gray"], 5)
         is_tint &= ~raster.dilate(raster.opening(is_tint, 5), 1)
         found[word], found["gray"] = found[word] & ~is_tint, found["gray"] | is_tint
-    is_slate = raster.opening(found["black"] & (value > 42), 5)
-    return found | {"black": found["black"] & ~is_slate, "gray": found["gray"] | is_slate}
+    # Black that is wider than a stroke, and not quite black, is a dark gray range.
+    is_dark_gray = raster.opening(found["black"] & (value > DARKEST_GRAY), 5)
+    return found | {"black": found["black"] & ~is_dark_gray, "gray": found["gray"] | is_dark_gray}
 
 
 def word_for(color: Iterable[int]) -> str:
@@ -187,7 +189,12 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
         dark = dark & (is_too_dark | (np.abs(offsets).max(axis=0) > SHADOW_TINT))
         dark = raster.opening(raster.closing(dark, 3), 4)
     is_painted |= raster.dilate(levels, 1) < DEEPEST_RINGING * light_color[1]
-    return colors["green"] & raster.dilate(raster.connected(dark, is_painted), 1)
+    dark = raster.connected(dark, is_painted)
+    if scan.is_photo and dark.any():  # where strokes overlap, dark green is all but black
+        limit = (3 * np.median(levels[dark]) + light_color[1]) / 4
+        is_as_dark = (colors["green"] | colors["black"]) & (levels < limit)
+        dark |= raster.connected(raster.opening(raster.closing(is_as_dark, 3), 6), dark)
+    return colors["green"] & raster.dilate(dark, 1)
 
 
 def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Flags | None:

@@ -32,6 +32,12 @@ from tilewright.log import log
 STREAK_RADII = (1, 2, 4, 7, 11, 16)
 # Paint with more holes than this was scribbled.
 MOST_HOLES = 40
+# Gaps are streaks if filling them adds this share to a color, for each unit of their radius.
+STREAK_GAIN = 0.007
+# A color that covers less than this share of the pixels near one is noise there.
+NOISE_DENSITY = 0.18
+# A place is mixed if this share of it is borders, and a picture if this share of it is mixed.
+MIXED_PLACE, MIXED_PICTURE = 0.25, 0.2
 # A border that covers less of the picture than this is under a hex wide, and is only a frame.
 WIDE_BORDER = 0.1
 # The only green is forest if it covers less of the land than this. Where all the rest is painted
@@ -108,7 +114,7 @@ def _separate(colors: dict[str, Flags], legend: Legend, scan: Scan, raster: Rast
     colors["green"] |= dark  # one pen may have both shades
     for word, flags in colors.items():
         if word not in ("white", "black", "gray") and flags.any():  # stray pixels are noise
-            colors[word] = flags & (raster.density(flags, 2) > 0.18)
+            colors[word] = flags & (raster.density(flags, 2) > NOISE_DENSITY)
     ink = pen.take_ink(colors, raster)
     colors |= {"green": colors["green"] & ~dark, "dark green": colors["green"] & dark}
     sheet = _within_frames(ink, colors["white"], scan.sheet, raster)
@@ -170,13 +176,15 @@ def _within_frames(ink: Flags, paper: Flags, sheet: Flags, raster: Raster) -> Fl
 def _without_streaks(flags: Flags, paper: Flags, ink: Flags, raster: Raster) -> tuple[Flags, int]:
     """Closes ever wider gaps in a color while that adds much. Solid paint keeps its narrows."""
     filled, streak = flags, 0
-    is_solid = share(raster.opening(flags, 5), flags) > 0.85
+    if raster.area(flags) < 100 or not paper.any():
+        return filled, streak
+    is_solid = share(raster.opening(flags, 5), flags) > pen.SOLID
     is_solid &= share(paper, raster.closing(flags, 2)) < 0.006
-    if is_solid or raster.area(flags) < 100:
+    if is_solid:
         return filled, streak
     for radius in STREAK_RADII:
         wider = flags | raster.closing(flags, radius) & paper
-        if np.count_nonzero(wider) > (1 + 0.007 * radius) * np.count_nonzero(filled):
+        if np.count_nonzero(wider) > (1 + STREAK_GAIN * radius) * np.count_nonzero(filled):
             filled, streak = wider, radius
         elif radius >= 7:
             break
@@ -197,9 +205,9 @@ def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -
     """Nobody draws a map that is nearly all borders, so its colors were not told apart."""
     is_mixed = raster.dilate(areas, 1) != raster.erode(areas, 1)
     mixed = raster.density(is_mixed | streams, 20)
-    if np.mean(mixed > 0.25) > 0.2:
+    if np.mean(mixed > MIXED_PLACE) > MIXED_PICTURE:
         raise InputError(
-            f"The sketch's colors are too faint or too mixed to tell apart, most of all near "
+            "The sketch's colors are too faint or too mixed to tell apart, most of all near "
             f"{raster.place(int(mixed.argmax()))}. Color it more firmly, or photograph it in "
             "daylight with some bare paper showing."
         )
@@ -216,9 +224,9 @@ def _refuse_gray_rim(peaks: Flags, raster: Raster) -> None:
 
 
 def _no_land(seen: dict[str, float], ink: Flags, raster: Raster) -> InputError:
-    shares = sorted(seen.items(), key=lambda item: -item[1])
-    text = ", ".join(f"{each:.0%} {word}" for word, each in shares if each >= 0.005)
-    line = next(raster.components(raster.dilate(ink, 2), least_area=600), None)
+    words = sorted((word for word in seen if seen[word] >= 0.005), key=lambda word: -seen[word])
+    text = ", ".join(f"{seen[word]:.0%} {word}" for word in words)
+    line = next(raster.components(raster.dilate(ink, 2), pen.SMALLEST_COAST), None)
     if line is not None:
         return InputError(
             "The sketch has no land, as its outline does not close: the longest line ends at "
@@ -227,6 +235,6 @@ def _no_land(seen: dict[str, float], ink: Flags, raster: Raster) -> InputError:
     return InputError(
         f"The sketch has no land: it is {text}. Color the land green, draw a closed outline around "
         "it, or say which color it is, as in ",
-        Option("legend", f"{shares[shares[1][1] >= 0.005][0]}=land"),
+        Option("legend", f"{words[:2][-1]}=land"),  # the commonest color is probably the sea
         ".",
     )

@@ -26,6 +26,7 @@ from tilewright.io.sketches.raster import Pixels, Raster, share
 from tilewright.log import log
 
 LAND, WATER, FOREST, MOUNTAINS = "open", "water", "forest", "mountains"
+ICE, ALPINE = "ice", "alpine"
 RIVER, ROAD, TOWN, IGNORE = "river", "road", "town", "ignore"
 LINES = (RIVER, ROAD)
 NATURAL_MEANINGS = {
@@ -44,8 +45,8 @@ EVERYDAY_MEANINGS = {
     "sand": ("desert", "beach", "dunes"),
     "hills": ("hill",),
     "marsh": ("swamp", "bog"),
-    "ice": ("snow", "glacier"),
-    "alpine": ("peaks",),
+    ICE: ("snow", "glacier"),
+    ALPINE: ("peaks",),
     "croplands": ("farmland", "fields"),
     RIVER: ("rivers",),
     ROAD: ("roads", "path"),

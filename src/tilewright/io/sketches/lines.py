@@ -92,7 +92,7 @@ def chain_along(path: Numbers, sampler: Sampler) -> list[Cell]:
     grid = sampler.grid
     hexes = sampler.hexes_at(*np.divmod(path, sampler.shape[1]))
     cells = [Cell(*divmod(n, grid.cols)) for n in hexes[np.diff(hexes, prepend=-1) != 0].tolist()]
-    if sampler.hex_width < 3:
+    if sampler.is_fine:
         cells[1:] = [cell for pair in pairwise(cells) for cell in grid.line(*pair)[1:]]
     last = {cell: index for index, cell in enumerate(cells)}
     chain, index = [cells[0]], last[cells[0]]

@@ -14,6 +14,7 @@ from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.pictures.attachment import flattened
 from tilewright.io.sketches.raster import UNITS, Floats, Pixels, Raster, share
 from tilewright.io.sketches.shadows import without_shadows
+from tilewright.log import log
 
 # The light is measured in blocks, this many to `UNITS`.
 BLOCKS = 64
@@ -21,11 +22,18 @@ BLOCKS = 64
 WARMEST, COOLEST = 0.4, 0.14
 # Paper's own tint varies over a picture by at most this much.
 TINT_SPREAD = 0.065
-# In levels of 255: the darkest that paper is in even light, and in a dim photograph.
-DARKEST_PAPER, DIMMEST_PAPER = 200, 70
+# In levels of 255: the darkest white, and the darkest paper in even light and in a dim photograph.
+DARKEST_WHITE, DARKEST_PAPER, DIMMEST_PAPER = 218, 200, 70
 # A photograph with no paper in it is brightened until its lightest paint has this level, but by no
 # more than this factor.
 BRIGHTEST_PAINT, MOST_GAIN = 235, 1.5
+# A picture is flat if this share of its pixels equal one a little way off, and is grainy if this
+# share differ from the very next.
+FLAT_SHARE, GRAINY_SHARE = 0.5, 0.6
+# A page or a frame covers this share of the picture, and shows along this share of its outline.
+SMALLEST_PAGE, LINED_SHARE = 0.4, 0.85
+# In levels of 255: how far blue or green paint exceeds red, which no wood or lamp does.
+COOL_MARGIN = 15
 # Paper under less than this share of the light that is expected there lies in a shadow.
 SHADOW = 0.9
 # In levels of 255. Lines that are darker than this were drawn.
@@ -68,15 +76,19 @@ def even_paper(image: Image.Image, raster: Raster) -> Scan:
     method = Image.Resampling.NEAREST if is_small else Image.Resampling.BOX
     image = flattened(image).resize(raster.size, method)
     pixels = np.stack([np.asarray(band) for band in image.split()])
-    # The shares of pixels that equal one a little way off, and that differ from the very next.
-    is_flat = bool((pixels[:, ::4, 8::4] == pixels[:, ::4, :-8:4]).all(axis=0).mean() > 0.5)
-    is_grainy = np.mean(pixels[:, ::4, 1:] != pixels[:, ::4, :-1]) > 0.6
+    is_flat = bool((pixels[:, ::4, 8::4] == pixels[:, ::4, :-8:4]).all(axis=0).mean() > FLAT_SHARE)
+    is_grainy = np.mean(pixels[:, ::4, 1:] != pixels[:, ::4, :-1]) > GRAINY_SHARE
     is_paper = _find_paper(pixels, raster, is_flat=is_flat)
     is_photo = bool(is_grainy or (is_paper is not None and not is_flat))
     if is_paper is None:
         sheet = _find_painting(pixels, raster)
     else:
         sheet = _find_sheet(pixels, is_paper, raster)
+        if is_flat:
+            log.info(
+                "The sketch's tinted background is read as bare paper. If it is meant as desert or "
+                "mountains, make it a stronger yellow or a darker gray."
+            )
         light = _light(pixels, is_paper & sheet, sheet, raster)
         pixels = np.minimum(pixels * (255 / light), 255).astype(np.uint8)
     if is_photo:
@@ -91,9 +103,9 @@ def even_paper(image: Image.Image, raster: Raster) -> Scan:
 def within_border(flags: Flags, raster: Raster) -> Flags | None:
     """The inside of a large four-sided shape, such as a page or a frame, that these pixels line."""
     hull, is_four_sided = raster.hull(flags)
-    if not is_four_sided or hull.mean() < 0.4:
+    if not is_four_sided or hull.mean() < SMALLEST_PAGE:
         return None
-    is_lined = share(raster.dilate(flags, EDGE_WIDTH), raster.rim(hull)) > 0.85
+    is_lined = share(raster.dilate(flags, EDGE_WIDTH), raster.rim(hull)) > LINED_SHARE
     return raster.erode(hull, EDGE_WIDTH) if is_lined else None
 
 
@@ -132,8 +144,11 @@ def _is_tinted_paper(color: Floats, sample: Floats) -> bool:
     if color.min() > 250 or np.concatenate(rim_sides(is_color)).mean() < 0.5:
         return False
     red, green, blue = sample
-    is_tan, has_sea = color[0] > color[2] + 40, np.mean((blue > red + 30) & (blue >= green)) > 0.03
-    is_dark, has_land = color[1] < DARKEST_PAPER, np.mean(green > red + 30) > 0.15
+    is_tan, has_sea = (
+        color[0] > color[2] + 40,
+        np.mean((blue > red + 2 * COOL_MARGIN) & (blue >= green)) > 0.03,
+    )
+    is_dark, has_land = color[1] < DARKEST_PAPER, np.mean(green > red + 2 * COOL_MARGIN) > 0.15
     # Beside a blue sea, tan is sand. Around green land, a dark tint is sand or mountains.
     return not ((is_tan and has_sea) or (is_dark and has_land))
 
@@ -151,7 +166,7 @@ def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
     if (sheet := within_border(bare, raster)) is not None:
         return sheet
     is_yellow = (green - blue > 3 * (red - green)) & (green > blue + 40)
-    is_drawn = bare | raster.opening((np.maximum(green, blue) > red + 15) | is_yellow, 1)
+    is_drawn = bare | raster.opening((np.maximum(green, blue) > red + COOL_MARGIN) | is_yellow, 1)
     hull = raster.hull(is_drawn)[0]
     return raster.erode(hull, EDGE_WIDTH) if hull.mean() > 0.25 else np.ones_like(hull)
 
@@ -159,7 +174,7 @@ def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
 def _find_painting(pixels: Pixels, raster: Raster) -> Flags:
     """With no paper to go by: four-sided blue, green or white, in a frame or on a table."""
     red, green, blue = pixels.astype(np.int16)
-    is_drawn = (np.maximum(green, blue) > red + 15) | (pixels.min(axis=0) > 220)
+    is_drawn = (np.maximum(green, blue) > red + COOL_MARGIN) | (pixels.min(axis=0) > DARKEST_WHITE)
     everything = np.ones(raster.shape, bool)
     if share(is_drawn, raster.edge) > 0.2:
         return everything
@@ -217,7 +232,7 @@ def _filled(values: Floats, is_known: Flags) -> Floats:
 def _without_ruling(pixels: Pixels, sheet: Flags, raster: Raster) -> Pixels:
     """Faint, thin marks all over the page are its ruling or its grain."""
     darkest = pixels.min(axis=0)
-    is_white = (raster.closing(darkest, 3) > 220) & sheet
+    is_white = (raster.closing(darkest, 3) > DARKEST_WHITE) & sheet
     is_bare = _blocks(is_white, raster, 16).all(axis=2)
     if is_bare.mean() < 0.25:
         return pixels

@@ -12,6 +12,9 @@ STROKE_RADIUS = 5
 # The letters of a word are at most twice this far apart.
 LETTER_RADIUS = 6
 SMALLEST_CARET, TALLEST_CARET = 6, 60
+# In square units. A larger loop or mark is no letter.
+LARGEST_LETTER = 1500
+# In units.
 WIDEST_DOT, TALLEST_WORD = 45, 70
 # Half the width of a letter's strokes is at most this share of its size, and this many units.
 BOLDEST_LETTER, BOLDEST_STROKE = 0.22, 10
@@ -19,8 +22,10 @@ BOLDEST_LETTER, BOLDEST_STROKE = 0.22, 10
 TALLEST_TITLE, BASELINE_SLACK = 140, 4
 # In units. In a key, the writing begins this near to its sample.
 KEY_GAP = 25
-# Hatching covers more of the paper than this.
-HATCHING = 0.3
+# In square units: the least ink of a coast, once it is thickened.
+SMALLEST_COAST = 600
+# Hatching covers more of the paper than the first share, and solid color than the second.
+HATCHING, SOLID = 0.3, 0.85
 RANGE_COLORS = ("gray", "brown")
 
 
@@ -67,7 +72,7 @@ def _colored_in(flags: Flags, raster: Raster) -> Flags:
     if not core.any():
         return core
     density = raster.density(flags, STROKE_RADIUS)
-    core &= (density > 0.85) | (raster.erode(closed, 9) & (density > HATCHING))
+    core &= (density > SOLID) | (raster.erode(closed, 9) & (density > HATCHING))
     return raster.connected(raster.opening(closed, 3), core)
 
 
@@ -102,7 +107,7 @@ def _bounds(nodes: Numbers, raster: Raster) -> tuple[int, int, int, int]:
 
 def _widest(flags: Flags, raster: Raster) -> Flags:
     """The stroke with the largest box around it, if that is large enough for a coast's."""
-    strokes = list(raster.components(raster.dilate(flags, 2), least_area=600))
+    strokes = list(raster.components(raster.dilate(flags, 2), SMALLEST_COAST))
     strokes = sorted(strokes, key=lambda nodes: _box(nodes, raster).prod())[-1:]
     return flags & raster.flags(*(nodes for nodes in strokes if _box(nodes, raster).min() > 50))
 
@@ -219,7 +224,7 @@ def find_carets(ink: Flags, raster: Raster) -> Flags:
     carets = raster.flags(*(nodes for nodes in marks if _is_caret(nodes, raster))) & ink
     if not carets.any():
         return carets
-    small = ink & ~raster.flags(*raster.components(raster.dilate(ink, 1), least_area=1500))
+    small = ink & ~raster.flags(*raster.components(raster.dilate(ink, 1), LARGEST_LETTER))
     for nodes in raster.components(raster.dilate(small, LETTER_RADIUS)):
         if carets.ravel()[nodes].sum() < 0.5 * small.ravel()[nodes].sum():
             carets.ravel()[nodes] = False

@@ -150,7 +150,7 @@ class Raster:
     def components(self, flags: Flags, least_area: float = 0) -> Iterator[Numbers]:
         """The nodes of each connected component, the largest first."""
         nodes = np.flatnonzero(flags)
-        if len(nodes):
+        if len(nodes) > least_area * self.unit**2:
             labels = self.label(flags).ravel()[nodes]
             nodes, sizes = nodes[np.argsort(labels, kind="stable")], np.bincount(labels)
             ends = sizes.cumsum()

@@ -12,6 +12,7 @@ from tilewright.grid import Cell, Flags, Grid
 from tilewright.io.sketches import lines
 from tilewright.io.sketches.drawing import NUMBERS, Drawing, read_drawing
 from tilewright.io.sketches.legend import (
+    ALPINE,
     AREAS,
     LAND,
     MOUNTAINS,
@@ -31,6 +32,8 @@ SHORTEST_RIVER = 30
 TOWN_REACH = 12
 # In square units. Less is a speck.
 SMALLEST_PATCH = 30
+# A patch that covers this share of a hex gets one, and so does a strip this many hexes long.
+PATCH_IN_HEXES, STRIP_IN_HEXES = 0.3, 1.2
 SEA = NUMBERS[WATER]
 
 
@@ -131,13 +134,13 @@ def _sample_areas(
         hexes[shares > most], most = number, np.maximum(most, shares)
     ashore, land_shares = hexes.copy(), sampler.means(land)
     hexes[land_shares < 0.5] = SEA
-    if sampler.hex_width < 3:
+    if sampler.is_fine:
         return hexes
 
     def narrows(flags: Flags) -> list[Cell]:
         thin = flags & ~raster.dilate(raster.opening(flags, half_hex), 1) & ~margin
         paths = (path for paths in lines.trace(thin, raster) for path in paths)
-        long = (path for path in paths if len(path) > 1.2 * sampler.hex_width)
+        long = (path for path in paths if len(path) > STRIP_IN_HEXES * sampler.hex_width)
         return [cell for path in long for cell in lines.chain_along(path, sampler)]
 
     margin = raster.dilate(raster.edge, 4)  # a sliver there is an accident
@@ -145,7 +148,7 @@ def _sample_areas(
     for cell in narrows(land):
         hexes[cell] = ashore[cell]
     for cell in narrows(areas == NUMBERS[MOUNTAINS]):
-        if hexes[cell] not in (SEA, NUMBERS["alpine"]):
+        if hexes[cell] not in (SEA, NUMBERS[ALPINE]):
             hexes[cell] = NUMBERS[MOUNTAINS]
     for cell in narrows(~land):
         hexes[cell] = SEA
@@ -153,11 +156,11 @@ def _sample_areas(
         for cell in lines.chain_along(path, sampler):
             hexes[cell] = SEA
     flat, owners = hexes.ravel(), sampler.owners.ravel()
+    least_area = max(3 * SMALLEST_PATCH, PATCH_IN_HEXES * (sampler.hex_width / raster.unit) ** 2)
     for number in [*present, SEA]:
-        for nodes in raster.components(areas == number, least_area=3 * SMALLEST_PATCH):
+        for nodes in raster.components(areas == number, least_area):
             best = np.bincount(owners[nodes]).argmax()
-            is_large = len(nodes) > 0.3 * sampler.hex_width**2
-            if is_large and flat[best] != SEA and number not in flat[owners[nodes]]:
+            if flat[best] != SEA and number not in flat[owners[nodes]]:
                 flat[best] = number
     _keep_islands(hexes, ashore, land, land_shares, raster, sampler)
     return hexes
@@ -183,6 +186,7 @@ def _keep_islands(
         if (flat[under[is_most]] == SEA).all() and is_most[counts.argmax()]:
             flat[core] = ashore.ravel()[core]
         is_core[core] = True
+    # Of two touching hexes of different islands, the one with less land goes, but never a core.
     worth = (land_shares.ravel() + is_core).reshape(hexes.shape)
     plane, grid = islands.reshape(hexes.shape), sampler.grid
     for side in range(len(grid.directions)):

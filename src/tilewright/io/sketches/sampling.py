@@ -11,6 +11,8 @@ from tilewright.io.sketches.raster import Floats, Numbers
 
 # A hex that is narrower than this many pixels is sampled at its center.
 FEWEST_PIXELS = 2.5
+# Below this many, a path of pixels can skip a hex, and nothing drawn is narrower than one.
+FINE_PIXELS = 3
 
 
 class Sampler:
@@ -27,6 +29,7 @@ class Sampler:
             spans[self._is_pointy] += 0.5
         self._pitches = shape[0] / spans[0], shape[1] / spans[1]
         self.hex_width, self.hex_length = sorted(self._pitches)
+        self.is_fine = self.hex_width < FINE_PIXELS
 
     def centers(self, rows: Numbers, cols: Numbers) -> tuple[Floats, Floats]:
         """As y and x, where a pixel's middle is a whole number."""
@@ -49,9 +52,7 @@ class Sampler:
             distances.append(
                 (unshifted - place) ** 2 + 0.75 * (over - lane.astype(np.float32)) ** 2
             )
-            row, col = (lane, place.astype(np.int32) % length if wraps else place.astype(np.int32))[
-                ::order
-            ]
+            row, col = (lane, place.astype(np.int32) % length)[::order]
             found.append(row * self.grid.cols + col)
         return np.asarray(np.where(distances[0] <= distances[1], *found))
 
