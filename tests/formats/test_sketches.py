@@ -169,13 +169,12 @@ def test_a_transparent_background_is_the_sea():
     [
         ("blue", "darkgreen", "green", "water forest open"),
         ("blue", "darkgreen", "darkgreen", "water forest forest"),
-        ("white", "saddlebrown", "white", "water mountains alpine"),
-        ((0, 0, 0, 0), "gray", "gray", "water mountains mountains"),
+        ((0, 0, 0, 0), "gray", "white", "water mountains alpine"),
         ("gray", "green", "green", "mountains open open"),
     ],
 )
 def test_a_color_keeps_its_meaning_however_much_it_covers(sea, land, middle, meant):
-    board = read(ellipses(sea, (land, ISLAND), (middle, MIDDLE)))
+    board = read(ellipses(sea, (land, ISLAND), (middle, MIDDLE), size=(60, 40)))
     assert ground_at(board, *PROBES) == meant.split()
 
 
@@ -187,13 +186,14 @@ def test_a_painted_border_is_kept_if_its_color_has_a_meaning(color, meant, caplo
     image, draw = page(color)
     draw.rectangle((160, 112, 840, 588), fill=GREEN)
     draw.ellipse((450, 300, 550, 400), fill=BLUE)
-    assert ground_at(read(image), *PROBES) == [meant, "open", "water"]
+    board = read(open_picture(saved(image, "JPEG", quality=90)))
+    assert ground_at(board, *PROBES) == [meant, "open", "water"]
+    assert board.layers().keys() <= {meant, "water"}
     assert ("passed over" in caplog.text) == (color == "black")
 
 
-@pytest.mark.parametrize("size", [(3000, 200), (60, 40)])
-def test_a_picture_may_have_any_size_and_proportions(size):
-    image = ellipses("blue", ("green", ISLAND), ("gray", MIDDLE), size=size)
+def test_a_picture_may_be_very_long():
+    image = ellipses("blue", ("green", ISLAND), ("gray", MIDDLE), size=(3000, 200))
     assert ground_at(read(image), *PROBES) == ["water", "open", "mountains"]
 
 

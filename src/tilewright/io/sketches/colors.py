@@ -46,8 +46,9 @@ WORDS = ("white", "black", *dict.fromkeys(each.word for each in RANGES))
 # In levels of 255: how far a color's channels differ, the range in which black meets gray, and
 # how much darker than the paper a thin line is.
 LEAST_CHROMA, LIGHTEST_BLACK, DARKEST_GRAY, FAINTEST_LINE = 22, 72, 42, 26
-# The only green is dark up to this level: that of CSS darkgreen, with a margin for JPEG.
-LIGHTEST_DARK_GREEN = 104
+# The only green is dark up to this level: that of CSS darkgreen, with a margin for JPEG. A
+# photograph's light is only estimated, so there the limit is midway to CSS green.
+LIGHTEST_DARK_GREEN, LIGHTEST_DARK_GREEN_IN_PHOTO = 104, 114
 # A lighter green that is rarer than this, or only fringes the darker, is a highlight unless it has
 # a patch with this radius in units. Crayon is uneven, so a photograph needs the larger one.
 HIGHLIGHT_SHARE, DIGITAL_PATCH, PHOTO_PATCH = 0.1, 3, 12
@@ -62,6 +63,8 @@ FAINT_SHADOW, SHADOW_TINT = 0.55, 0.04
 RINGING_PIXELS, WIDEST_RINGING = 12, 25
 # They give gray less chroma than this, and leave a color more than this share of its level.
 RINGING_CHROMA, DEEPEST_RINGING = 48, 0.68
+# The level that parts CSS tan, at 210, from the brown of Paint, at 185.
+DARKEST_TAN = 195
 # How far to look, in units, for the two colors that a soft edge blends.
 BLEND_REACHES = (2, 5, 10, 18)
 
@@ -82,6 +85,11 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
     words[~is_bare & is_dull & (value < ground // 2)] = WORDS.index("black")
     words = _without_blends(words, pixels, raster)
     found = {word: words == number for number, word in enumerate(WORDS)}
+    # Tan is on the verge of brown, so JPEG's errors tip narrow bands of a desert over.
+    is_tan = found["brown"] & (value > DARKEST_TAN) & ~raster.opening(found["brown"], 6)
+    if is_tan.any():
+        is_tan &= raster.dilate(raster.opening(found["yellow"], 3), 12)
+        found["brown"], found["yellow"] = found["brown"] & ~is_tan, found["yellow"] | is_tan
     # Where crayon lies thin, brown and red are as pale as sand or pink.
     for word, tints in (("brown", ("yellow", "pink")), ("red", ("pink",))):
         is_within = raster.dilate(raster.closing(found[word], 4), 1)
@@ -164,7 +172,8 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
     if not green.any():
         return green
     levels = scan.pixels[1]
-    is_mostly_dark = bool(np.median(levels[green]) <= LIGHTEST_DARK_GREEN)
+    lightest = LIGHTEST_DARK_GREEN_IN_PHOTO if scan.is_photo else LIGHTEST_DARK_GREEN
+    is_mostly_dark = bool(np.median(levels[green]) <= lightest)
     dark = darker_shade(green, levels, raster)
     if dark is None:
         return colors["green"] & is_mostly_dark

@@ -152,6 +152,9 @@ class Raster:
         nodes = np.flatnonzero(flags)
         if len(nodes) > least_area * self.unit**2:
             labels = self.label(flags).ravel()[nodes]
+            if labels.max() == 1:
+                yield nodes
+                return
             nodes, sizes = nodes[np.argsort(labels, kind="stable")], np.bincount(labels)
             ends = sizes.cumsum()
             for label in np.argsort(-sizes, kind="stable"):
