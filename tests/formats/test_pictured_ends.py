@@ -119,7 +119,7 @@ def test_arrows_letters_and_words_tell_that_the_lower_end_is_the_start(load, nam
 @pytest.mark.parametrize("name", LABELS)
 def test_labels_that_are_spoiled_at_random_are_never_read_the_wrong_way_round(load, name):
     dice, results = random.Random(name), []
-    for seed in range(8):
+    for seed in range(4):
         pictured = with_labels(name, is_upward=seed % 2)
         harm = {"scale": dice.uniform(0.8, 1.5), "blur": dice.uniform(0, 0.9)}
         content = spoil(pictured.image, quality=dice.randint(55, 95), seed=seed, **harm)

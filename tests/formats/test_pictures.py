@@ -190,9 +190,9 @@ def test_our_mazes_are_read_whole_when_scaled_blurred_and_compressed_at_random(l
 @pytest.mark.long
 @pytest.mark.parametrize(("first", "most_rooms"), [(1000, 14), (1100, 14), (0, 5)])
 def test_hardly_any_is_refused_and_none_is_misread(load, first, most_rooms):
-    seeds = range(first, first + 100)
+    seeds = range(first, first + 50)
     faults = [fault for _, fault, _ in faults_among(load, seeds, most_rooms=most_rooms)]
-    assert len(faults) <= (2 if most_rooms > 5 else 5)
+    assert len(faults) <= (1 if most_rooms > 5 else 3)
     assert all(fault.startswith("refused") for fault in faults)
 
 

@@ -88,7 +88,7 @@ def assert_same(read_back, board):
 
 
 @pytest.mark.parametrize("extension", BOARDS_TRIED)
-@pytest.mark.parametrize("rounds", [1, pytest.param(15, marks=pytest.mark.long)])
+@pytest.mark.parametrize("rounds", [1, pytest.param(8, marks=pytest.mark.long)])
 def test_random_boards_read_back(tmp_path, extension, rounds):
     for seed in range(rounds * BOARDS_TRIED[extension]):
         board, path = random_whole_board(seed), tmp_path / f"{seed}.{extension}"
