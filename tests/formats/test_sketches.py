@@ -230,6 +230,16 @@ def test_a_title_and_a_key_are_not_islands(sea, pen, size):
     assert count_regions(~painted(board, "water")) == 1
 
 
+@pytest.mark.parametrize(("pen", "size"), [("yellow", 30), ("darkgreen", 48), ("brown", 40)])
+def test_colored_writing_in_the_sea_is_no_land_but_a_row_of_islets_is(pen, size):
+    image, draw = page(BLUE)
+    draw.ellipse((300, 250, 900, 650), fill=GREEN)
+    sketches.write(image, (30, 30), "Sea of Storms", pen, size)
+    for x in (80, 150, 220):
+        draw.ellipse((x, 600, x + 30, 630), fill=GREEN)
+    assert count_regions(~painted(read(image), "water")) == 4
+
+
 def test_a_photograph_is_turned_upright():
     image, truth = sketch(sketches.soft_brush)
     exif = Image.Exif()

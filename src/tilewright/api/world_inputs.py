@@ -6,6 +6,7 @@ board as text, so that it makes the same map on any machine, and when the file i
 
 import os
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -98,7 +99,7 @@ def _read_sketch(source: object, legend: Any, options: dict[str, Any]) -> Board:
     drawn, place = _open("The sketch", source, reading)
     if isinstance(drawn, Image):
         grid, side_rivers = grid_to_suit(drawn.size, options), options.get("rivers") == "sides"
-        with located(place):
+        with located(place) if _is_path(source) else nullcontext():  # its errors say "the sketch"
             return sketches.read_sketch(drawn, grid, reading.legend, side_rivers=side_rivers)
     if not isinstance(drawn, Board):
         raise InputError(

@@ -123,6 +123,10 @@ def _separate(colors: dict[str, Flags], legend: Legend, scan: Scan, raster: Rast
     paper, ink = colors.pop("white") & shown, ink & shown
     ink &= ~pen.find_title(ink, raster)
     paper &= ~pen.find_white_writing(paper, ink, raster)
+    land_colors = [word for word, meaning in NATURAL_MEANINGS.items() if meaning != WATER]
+    painted = np.logical_or.reduce([colors[word] for word in land_colors])
+    writing = pen.find_colored_writing(painted, colors["blue"] | paper, raster)
+    colors |= {word: colors[word] & ~writing for word in land_colors}
     for word in colors.keys() - {*NATURAL_MEANINGS, "black"}:
         colors[word] = colors[word] & ~raster.dilate(ink, 2)  # JPEG tints the edges of ink
 

@@ -20,6 +20,9 @@ WIDEST_DOT, TALLEST_WORD = 45, 70
 BOLDEST_LETTER, BOLDEST_STROKE = 0.22, 10
 # In units: the height of the largest letters, and how far they may stand from their baseline.
 TALLEST_TITLE, BASELINE_SLACK = 140, 4
+# A word has this many letters and square units of ink, and is wider for its height than a
+# scribbled island is.
+FEWEST_LETTERS, SMALLEST_WORD, FLATTEST_ISLAND = 3, 60, 2
 # In units. In a key, the writing begins this near to its sample.
 KEY_GAP = 25
 # In square units: the least ink of a coast, once it is thickened.
@@ -173,13 +176,7 @@ def find_white_writing(paper: Flags, ink: Flags, raster: Raster) -> Flags:
     if not within.any():
         return within
     depths = raster.steps(~within).ravel() / raster.unit
-    strokes = raster.flags(
-        *(
-            nodes
-            for nodes in raster.components(within, least_area=10)
-            if depths[nodes].max() < min(BOLDEST_LETTER * _box(nodes, raster).max(), BOLDEST_STROKE)
-        )
-    )
+    strokes = _letter_strokes(within, depths, raster)
     # Where the land is white, a stroke by itself may be a narrow island.
     is_land_white = (paper & ~strokes).mean() > 0.1
     letters = raster.label(strokes).ravel()
@@ -192,6 +189,36 @@ def find_white_writing(paper: Flags, ink: Flags, raster: Raster) -> Flags:
     # Dots, and letters that are too small and bold to be strokes, go with their words.
     is_wide = raster.connected(within, depths.reshape(raster.shape) >= BOLDEST_STROKE)
     return raster.connected(within & ~is_wide, raster.flags(*words)) | find_title(strokes, raster)
+
+
+def find_colored_writing(paint: Flags, sea: Flags, raster: Raster) -> Flags:
+    """Long, low rows of strokes in the sea, most of which stand on one baseline."""
+    afloat = paint & ~raster.connected(paint, raster.erode(~sea, BOLDEST_STROKE))
+    if raster.area(afloat) < SMALLEST_WORD:
+        return np.zeros_like(paint)
+    strokes = _letter_strokes(afloat, raster.steps(~afloat).ravel() / raster.unit, raster)
+    letters, words = raster.label(strokes).ravel(), []
+    for nodes in raster.components(raster.dilate(strokes, LETTER_RADIUS)):
+        inked = nodes[letters[nodes] > 0]
+        height, width = _box(inked, raster)
+        ends = np.unique(letters[inked][::-1], return_index=True)[1]
+        bottoms = inked[::-1][ends] // raster.size[0] / raster.unit
+        on_baseline = np.abs(bottoms - np.median(bottoms)) < BASELINE_SLACK
+        is_row = height < TALLEST_WORD and width > FLATTEST_ISLAND * height
+        if is_row and on_baseline.sum() >= max(FEWEST_LETTERS, len(bottoms) / 2):
+            words.append(nodes)
+    return raster.connected(afloat, raster.flags(*words))
+
+
+def _letter_strokes(flags: Flags, depths: Floats, raster: Raster) -> Flags:
+    """The shapes that are thin for their size. `depths` are in units, into the flags."""
+    return raster.flags(
+        *(
+            nodes
+            for nodes in raster.components(flags, least_area=10)
+            if depths[nodes].max() < min(BOLDEST_LETTER * _box(nodes, raster).max(), BOLDEST_STROKE)
+        )
+    )
 
 
 def find_title(strokes: Flags, raster: Raster) -> Flags:
@@ -210,7 +237,7 @@ def find_title(strokes: Flags, raster: Raster) -> Flags:
         for letter in row:
             gaps = np.maximum(lefts - rights[letter], lefts[letter] - rights)
             row += [int(n) for n in np.flatnonzero(is_in_line & (gaps < height)) if n not in row]
-        if len(row) >= 3:
+        if len(row) >= FEWEST_LETTERS:
             letters = raster.flags(*(marks[n] for n in row))
             holes = ~letters & ~raster.connected(~letters, raster.edge)
             if (letters & ~raster.connected(letters, raster.dilate(holes, 1))).any():
