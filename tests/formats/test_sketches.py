@@ -240,6 +240,49 @@ def test_colored_writing_in_the_sea_is_no_land_but_a_row_of_islets_is(pen, size)
     assert count_regions(~painted(read(image), "water")) == 4
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"pressure": 0.4},
+        {"table": (120, 80, 45)},
+        {"pressure": 0.65, "spacing": 9, "width": 6},
+        {"rock": (90, 90, 95), "light": (0.98, 0.98, 0.98), "shadow": 0},
+        {"pressure": 0.85, "reach": 1.12},
+    ],
+    ids=["faint", "on a table", "streaky", "with a gray range", "with only bare corners"],
+)
+def test_light_coloring_keeps_its_forest_and_mountains(options, caplog):
+    image, truth = sketch(sketches.pencil, seed=3, **options)
+    assert misplaced(read(image), truth) == {}
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(("width", "quality"), [(1000, 30), (640, 60)])
+@pytest.mark.parametrize("pen", [(25, 25, 30), (200, 40, 40), (35, 45, 140)])
+def test_an_outline_survives_a_second_poor_jpeg(rng, pen, width, quality):
+    image, truth = sketch(sketches.outline, color=pen)
+    photo = sketches.photograph(rng, image).resize((width, width * 7 // 10))
+    assert misplaced(read(open_picture(saved(photo, "JPEG", quality=quality))), truth) == {}
+
+
+def test_a_photographed_outline_keeps_its_other_pens(rng):
+    image, truth = sketch(sketches.outline, seed=4)
+    image, dots = image.copy(), [(300, 320), (500, 460)]
+    river = sketches.masks_of(sketches.invent_land(np.random.default_rng(4)))["river"]
+    image.paste((40, 95, 200), mask=river)  # across the writing
+    for x, y in dots:
+        ImageDraw.Draw(image).ellipse((x - 7, y - 7, x + 7, y + 7), fill=RED)
+    board = read(sketches.photograph(rng, image), {"red": "town"})
+    assert misplaced(board, truth | {"river": river}) == {}
+    pairs = zip(board.markers["town"], dots, strict=True)
+    assert all(GRID.distance(town, hex_at(*dot)) <= 1 for town, dot in pairs)
+
+
+def test_a_scribbled_lake_keeps_its_streaks():
+    image, truth = sketch(sketches.scribble, seed=105)
+    assert misplaced(read(image), truth) == {}
+
+
 def test_a_photograph_is_turned_upright():
     image, truth = sketch(sketches.soft_brush)
     exif = Image.Exif()
@@ -494,6 +537,22 @@ def test_a_photograph_that_is_gray_all_around_is_refused(rng):
         np.asarray(image) + rng.integers(9, size=(700, 1000, 3), dtype=np.uint8)
     )
     assert "table or dim paper" in refusal(grainy)
+
+
+def test_coloring_that_is_too_faint_is_refused_with_its_place():
+    image, truth = sketch(sketches.pencil, pressure=0.25)
+    message = refusal(image)
+    assert "too faint" in message
+    assert truth["land"].getpixel(tuple(pixels_in(message)[0].tolist()))
+
+
+@pytest.mark.parametrize("pressure", [0.25, 0.5])
+def test_a_pale_sea_under_a_lamp_is_not_taken_for_paper(pressure):
+    assert "daylight" in refusal(sketch(sketches.pencil, 2, pressure=pressure, reach=3).image)
+
+
+def test_a_thumbnail_of_a_photograph_is_refused():
+    assert "250×175 pixels" in refusal(sketch(sketches.napkin).image.resize((250, 175)))
 
 
 def test_colors_that_cannot_be_told_apart_are_refused(rng):

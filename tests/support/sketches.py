@@ -173,11 +173,11 @@ def soft_brush(rng):
     return Sketch(Image.fromarray(pixels.astype(np.uint8)), only(truth, *colors, "sand"))
 
 
-def crayon(rng, **camera):
-    """Streaky crayon on paper, photographed on a table."""
+def crayon(rng, pressure=1, spacing=9, width=6, reach=1, rock=(125, 80, 45), **camera):
+    """Streaky crayon on paper, photographed on a table. `reach` scales the colored sea."""
     truth, image = masks_of(invent_land(rng)), Image.new("RGB", SIZE, WHITE)
     sea = ImageChops.darker(
-        ImageChops.invert(truth["land"]), mask_of([blob(rng, 500, 350, 560, 380)])
+        ImageChops.invert(truth["land"]), mask_of([blob(rng, 500, 350, 560 * reach, 380 * reach)])
     )
     plain = truth["land"]
     for name in ("mountains", "forest", "sand"):
@@ -185,14 +185,20 @@ def crayon(rng, **camera):
     for mask, color in (
         (sea, (60, 125, 215)),
         (plain, (115, 195, 80)),
-        (truth["mountains"], (125, 80, 45)),
+        (truth["mountains"], rock),
         (truth["forest"], (25, 100, 50)),
         (truth["sand"], (245, 215, 60)),
     ):
-        wax = np.asarray(hatching(rng, mask, 9, 6)) * (0.45 + 0.75 * noise(rng, 2)).clip(0, 1)
+        wax = np.asarray(hatching(rng, mask, spacing, width)) * pressure
+        wax = wax * (0.45 + 0.75 * noise(rng, 2)).clip(0, 1)
         image.paste(color, mask=Image.fromarray(wax.astype(np.uint8)))
     image.paste((40, 95, 200), mask=truth["river"])
     return Sketch(photograph(rng, image, **{"table": (120, 80, 45)} | camera), truth)
+
+
+def pencil(rng, **options):
+    """Colored pencil in a light hand, through which the paper's grain shows."""
+    return crayon(rng, **{"pressure": 0.5, "spacing": 4, "width": 4, "table": None} | options)
 
 
 def outline(rng, color=(25, 25, 30), width=3, gap=0, paper=WHITE):
@@ -220,7 +226,7 @@ def napkin(rng, **pen):
     return Sketch(photograph(rng, Image.fromarray(pixels.astype(np.uint8))), truth)
 
 
-STYLES = (careful, scribble, soft_brush, crayon, napkin)
+STYLES = (careful, scribble, soft_brush, crayon, pencil, napkin)
 
 
 @cache

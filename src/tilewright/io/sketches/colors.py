@@ -63,6 +63,8 @@ FAINT_SHADOW, SHADOW_TINT = 0.55, 0.04
 RINGING_PIXELS, WIDEST_RINGING = 12, 25
 # They give gray less chroma than this, and leave a color more than this share of its level.
 RINGING_CHROMA, DEEPEST_RINGING = 48, 0.68
+# A lamp gives paper less chroma than this.
+LAMP_CHROMA = 70
 # The level that parts CSS tan, at 210, from the brown of Paint, at 185.
 DARKEST_TAN = 195
 # How far to look, in units, for the two colors that a soft edge blends.
@@ -100,6 +102,9 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
         is_teal = found["blue"] & (pixels[2] < 1.12 * pixels[1]) & ~raster.opening(found["blue"], 3)
         is_teal &= (chroma < 80) & raster.closing(found["green"], 2)
         found |= {"blue": found["blue"] & ~is_teal, "green": found["green"] | is_teal}
+        is_paper = _find_tinted_paper(found, value, chroma, raster)
+        found = {word: flags & ~is_paper for word, flags in found.items()}
+        found["white"] |= is_paper
     # JPEG leaves faint tints in gray, of the color beside it and of its opposite.
     is_faint = (chroma < RINGING_CHROMA) & ~found["white"] & ~found["black"]
     is_gray = raster.connected(raster.opening(is_faint, 3), raster.erode(found["gray"], 3))
@@ -112,6 +117,20 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
     # Black that is wider than a stroke, and not quite black, is a dark gray range.
     is_dark_gray = raster.opening(found["black"] & (value > DARKEST_GRAY), 5)
     return found | {"black": found["black"] & ~is_dark_gray, "gray": found["gray"] | is_dark_gray}
+
+
+def _find_tinted_paper(
+    colors: dict[str, Flags], value: Pixels, chroma: Pixels, raster: Raster
+) -> Flags:
+    """Slivers of a photograph's paper that still have the tint of the lamp, or one from JPEG."""
+    darkest = value - chroma
+    is_streak = darkest - raster.opening(darkest, 3) > FAINTEST_LINE // 2
+    is_streak &= raster.closing(colors["blue"] | colors["green"], 4)
+    is_warm = is_streak & (colors["gray"] | colors["brown"])
+    is_warm |= colors["yellow"] & ~raster.dilate(raster.opening(colors["yellow"], 4), 2)
+    land = raster.dilate(raster.opening(raster.closing(colors["green"], 3), 4), 2)
+    is_green = colors["green"] & ~land
+    return np.asarray(is_warm & (chroma < LAMP_CHROMA) | is_green & (chroma < RINGING_CHROMA))
 
 
 def word_for(color: Iterable[int]) -> str:

@@ -91,7 +91,7 @@ def read_drawing(image: Image.Image, legend: Legend, raster: Raster) -> Drawing:
     land = (areas != NUMBERS[WATER]) & (areas != 0)
     _refuse_speckles(areas, streams, raster)
     if scan.is_photo and MOUNTAINS not in legend.values():
-        _refuse_gray_rim(areas == NUMBERS[MOUNTAINS], raster)
+        _refuse_gray_rim(areas, raster)
     if not land.any():
         raise _no_land(seen, page.ink, raster)
     is_only_green = not layers.paint[FOREST].any() and LAND not in legend.values()
@@ -122,7 +122,9 @@ def _separate(colors: dict[str, Flags], legend: Legend, scan: Scan, raster: Rast
     shown &= ~pen.find_swatches(colors, ink, raster)
     paper, ink = colors.pop("white") & shown, ink & shown
     ink &= ~pen.find_title(ink, raster)
-    paper &= ~pen.find_white_writing(paper, ink, raster)
+    if (letters := pen.find_white_writing(paper, ink, raster)).any():
+        paper &= ~letters
+        colors["blue"] |= letters & raster.closing(colors["blue"], 7)  # or a lake's streaks
     land_colors = [word for word, meaning in NATURAL_MEANINGS.items() if meaning != WATER]
     painted = np.logical_or.reduce([colors[word] for word in land_colors])
     writing = pen.find_colored_writing(painted, colors["blue"] | paper, raster)
@@ -151,8 +153,11 @@ def _separate(colors: dict[str, Flags], legend: Legend, scan: Scan, raster: Rast
 def _lay_paint(layers: Layers, raster: Raster) -> tuple[NDArray[np.uint8], Flags, coasts.Page]:
     """The painted areas, the thin strokes of water, and the page with what is left to decide."""
     sheet, paper, ink, paint = layers.sheet, layers.paper, layers.ink, layers.paint
-    water = raster.closing(paint[WATER], 1) | raster.closing(paint[WATER], 4) & ink
-    sea = water & raster.dilate(raster.opening(water, pen.STROKE_RADIUS), 2)
+    blue = raster.closing(paint[WATER], 1)
+    water = blue | raster.closing(paint[WATER], 4) & ink
+    # Writing across a river widens it, but makes no lake.
+    sea = raster.connected(raster.opening(water, pen.STROKE_RADIUS), raster.erode(blue, 4))
+    sea = water & raster.dilate(sea, 2)
     streams = raster.flags(*raster.components(water & ~sea, least_area=10))
     areas = paper.astype(np.uint8) * np.uint8(NUMBERS[PAPER])
     for name, flags in paint.items():
@@ -217,8 +222,9 @@ def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -
         )
 
 
-def _refuse_gray_rim(peaks: Flags, raster: Raster) -> None:
-    if share(peaks, raster.edge) > 0.5:
+def _refuse_gray_rim(areas: NDArray[np.uint8], raster: Raster) -> None:
+    peaks, sand = (share(areas == NUMBERS[name], raster.edge) for name in (MOUNTAINS, "sand"))
+    if peaks > 0.5 or (peaks > 0.1 and peaks + sand > 0.9):  # it is yellow where the light is best
         raise InputError(
             "The sketch is gray or brown along most of its edge, as a table or dim paper is. "
             "Crop it, or photograph it in daylight. If those are mountains, add ",

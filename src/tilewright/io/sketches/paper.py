@@ -1,10 +1,9 @@
 """Opens a picture, and takes away what a camera adds: the table, the light, the paper's grain."""
 
 import io
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from tilewright.errors import InputError, quote
@@ -12,12 +11,10 @@ from tilewright.files.images import PILLOW_ERRORS, open_image
 from tilewright.grid import Flags
 from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.pictures.attachment import flattened
-from tilewright.io.sketches.raster import UNITS, Floats, Pixels, Raster, share
-from tilewright.io.sketches.shadows import without_shadows
+from tilewright.io.sketches import light, pigment
+from tilewright.io.sketches.raster import Floats, Pixels, Raster, share
 from tilewright.log import log
 
-# The light is measured in blocks, this many to `UNITS`.
-BLOCKS = 64
 # The most that a lamp, or daylight, takes from paper's blue or red, as a share of the other.
 WARMEST, COOLEST = 0.4, 0.14
 # Paper's own tint varies over a picture by at most this much.
@@ -27,15 +24,20 @@ DARKEST_WHITE, DARKEST_PAPER, DIMMEST_PAPER = 218, 200, 70
 # A photograph with no paper in it is brightened until its lightest paint has this level, but by no
 # more than this factor.
 BRIGHTEST_PAINT, MOST_GAIN = 235, 1.5
-# A picture is flat if this share of its pixels equal one a little way off, and is grainy if this
-# share differ from the very next.
+# A picture is flat if this share of the pixels of one paint are equal, and is grainy if this share
+# differ from the very next.
 FLAT_SHARE, GRAINY_SHARE = 0.5, 0.6
+# A photograph of paper has at least this many pixels along its longer side. A lighter background
+# than this level is a digital picture's.
+SMALLEST_PHOTO, LIGHTEST_PAPER = 400, 245
+# In levels of 255. Pixels that differ by less than this may have the same paint.
+SAME_PAINT = 24
+# Coloring that needs more coats than this to look firm can have nearly the tint of paper.
+LIGHT_COLORING = 1.2
 # A page or a frame covers this share of the picture, and shows along this share of its outline.
 SMALLEST_PAGE, LINED_SHARE = 0.4, 0.85
 # In levels of 255: how far blue or green paint exceeds red, which no wood or lamp does.
 COOL_MARGIN = 15
-# Paper under less than this share of the light that is expected there lies in a shadow.
-SHADOW = 0.9
 # In levels of 255. Lines that are darker than this were drawn.
 DEEPEST_RULING = 190
 # The paper's own edge and its shadow, or a frame's line, in units.
@@ -49,6 +51,13 @@ class Scan(NamedTuple):
     sheet: Flags
     is_photo: bool
     is_flat: bool  # its colors are exactly even, as no camera leaves them
+
+
+class Paper(NamedTuple):
+    """Its color in the best light, and the pixels that have its tint."""
+
+    color: Floats
+    flags: Flags
 
 
 def open_picture(source: bytes | Image.Image) -> Image.Image:
@@ -71,33 +80,63 @@ def open_picture(source: bytes | Image.Image) -> Image.Image:
 
 
 def even_paper(image: Image.Image, raster: Raster) -> Scan:
-    """The picture as if on white paper in even light."""
-    is_small = image.width < raster.size[0]  # blends between its pixels would be new colors
-    method = Image.Resampling.NEAREST if is_small else Image.Resampling.BOX
-    image = flattened(image).resize(raster.size, method)
-    pixels = np.stack([np.asarray(band) for band in image.split()])
-    is_flat = bool((pixels[:, ::4, 8::4] == pixels[:, ::4, :-8:4]).all(axis=0).mean() > FLAT_SHARE)
-    is_grainy = np.mean(pixels[:, ::4, 1:] != pixels[:, ::4, :-1]) > GRAINY_SHARE
-    is_paper = _find_paper(pixels, raster, is_flat=is_flat)
-    is_photo = bool(is_grainy or (is_paper is not None and not is_flat))
-    if is_paper is None:
-        sheet = _find_painting(pixels, raster)
-    else:
-        sheet = _find_sheet(pixels, is_paper, raster)
-        if is_flat:
-            log.info(
-                "The sketch's tinted background is read as bare paper. If it is meant as desert or "
-                "mountains, make it a stronger yellow or a darker gray."
-            )
-        light = _light(pixels, is_paper & sheet, sheet, raster)
-        pixels = np.minimum(pixels * (255 / light), 255).astype(np.uint8)
+    """The picture as if firmly colored, on white paper in even light."""
+    image, is_small = flattened(image), image.width < raster.size[0]
+    # Blends between the pixels of a small digital picture would be new colors.
+    pixels = _resized(image, raster, Image.Resampling.NEAREST if is_small else Image.Resampling.BOX)
+    is_flat = _is_flat(pixels)
+    changes = np.mean(pixels[:, ::4, 1:] != pixels[:, ::4, :-1])
+    is_grainy = changes > GRAINY_SHARE * min(1, image.width / raster.size[0])
+    paper = _find_paper(pixels, raster, is_flat=is_flat)
+    is_photo = bool(is_grainy or (paper and not is_flat))
     if is_photo:
-        pixels = without_shadows(pixels, sheet, raster)
-    if is_photo and is_paper is None:
+        if paper and paper.color.min() < LIGHTEST_PAPER and max(image.size) < SMALLEST_PHOTO:
+            raise InputError(
+                f"The sketch is a photograph of only {image.width}×{image.height} pixels, in which "
+                f"lines are lost. Use a copy with at least {SMALLEST_PHOTO} along its longer side."
+            )
+        if is_small:
+            pixels = _resized(image, raster, Image.Resampling.BICUBIC)
+        pixels = light.without_shadows(pixels, raster)
+        paper = _find_paper(pixels, raster, is_flat=is_flat)
+    sheet = _find_sheet(pixels, paper.flags, raster) if paper else _find_painting(pixels, raster)
+    if is_photo:
+        pixels = _corrected(pixels, paper, sheet, raster)
+    elif paper:
+        log.info(
+            "The sketch's tinted background is read as bare paper. If it is meant as desert or "
+            "mountains, make it a stronger yellow or a darker gray."
+        )
+        pixels = light.on_white(pixels, paper.flags, sheet, raster)
+    return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo, is_flat)
+
+
+def _resized(image: Image.Image, raster: Raster, method: Image.Resampling) -> Pixels:
+    return np.stack([np.asarray(band) for band in image.resize(raster.size, method).split()])
+
+
+def _is_flat(pixels: Pixels) -> bool:
+    """Pixels are compared far apart, as a poor JPEG makes any small part of a photograph flat."""
+    sample = pixels[:, ::4, ::4].astype(np.int16)
+    apart = max(1, sample.shape[2] // 12)
+    steps = np.abs(sample[:, :, apart:] - sample[:, :, :-apart]).max(axis=0)
+    return bool(np.sum(steps == 0) > FLAT_SHARE * np.sum(steps < SAME_PAINT))
+
+
+def _corrected(pixels: Pixels, paper: Paper | None, sheet: Flags, raster: Raster) -> Pixels:
+    """A photograph with white paper and firm colors."""
+    if paper:
+        coloring = pigment.find_coloring(pixels, paper.color, sheet, raster)
+        is_bare = paper.flags
+        if coloring.coats > LIGHT_COLORING:
+            is_bare = is_bare & ~raster.dilate(coloring.is_colored, 4)
+        pixels = light.on_white(pixels, is_bare, sheet, raster)
+    else:
         brightest = np.percentile(pixels[:, ::4, ::4].max(axis=0), 99.5) + 1
         gain = np.float32(np.clip(BRIGHTEST_PAINT / brightest, 1, MOST_GAIN))
         pixels = np.minimum(pixels * gain, 255).astype(np.uint8)
-    return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo, is_flat)
+        coloring = pigment.find_coloring(pixels, np.ones(3, np.float32), sheet, raster)
+    return pigment.restored(pixels, coloring, sheet, raster)
 
 
 def within_border(flags: Flags, raster: Raster) -> Flags | None:
@@ -109,8 +148,8 @@ def within_border(flags: Flags, raster: Raster) -> Flags | None:
     return raster.erode(hull, EDGE_WIDTH) if is_lined else None
 
 
-def _find_paper(pixels: Pixels, raster: Raster, *, is_flat: bool) -> Flags | None:
-    """Pixels with the tint of the paper, if there is paper and it is not pure white.
+def _find_paper(pixels: Pixels, raster: Raster, *, is_flat: bool) -> Paper | None:
+    """The paper, if there is any and it is not a digital picture's pure white.
 
     Paint only takes light away, so paper is the lightest thing in every channel.
     """
@@ -118,12 +157,17 @@ def _find_paper(pixels: Pixels, raster: Raster, *, is_flat: bool) -> Flags | Non
     red, green, blue = sample
     is_pale = (blue > (1 - WARMEST) * red) & (red > (1 - COOLEST) * blue) & (green > DIMMEST_PAPER)
     is_pale &= np.abs(green - (red + blue) / 2) < 0.06 * green
-    if is_pale.mean() < 0.03:
+    if is_pale.mean() < 0.01:
         return None
     lightness = sample.sum(axis=0)
-    is_lightest = is_pale & (lightness >= np.percentile(lightness[is_pale], 96))
+    is_lightest = is_pale & (lightness >= np.percentile(lightness[is_pale], 98))
     white = np.median(sample[:, is_lightest], axis=1)
     if (white < 0.85 * np.percentile(sample, 98, axis=(1, 2))).any():
+        return None
+    # Under a lamp, a pale blue sea is gray. Unlike paper, it is no lighter than green land.
+    is_land = (green > red) & (green / blue > 1.15 * white[1] / white[2])
+    is_land &= np.tensordot(pigment.LUMA, sample, 1) > 0.97 * pigment.LUMA @ white
+    if not is_flat and is_pale.mean() > 0.3 and is_land.mean() > 0.08:
         return None
     if is_flat and not _is_tinted_paper(white, sample):
         return None
@@ -132,9 +176,9 @@ def _find_paper(pixels: Pixels, raster: Raster, *, is_flat: bool) -> Flags | Non
     is_paper &= pixels[1] > 0.42 * white[1]
     # Gray mountains can be the lightest thing too, but they are not all over the picture.
     is_light = is_paper & (pixels[1] > 0.6 * white[1])
-    is_everywhere = (_blocks(is_light, raster, 8).mean(axis=2) > 0.02).mean() > 0.5
+    is_everywhere = (raster.blocks(is_light, 8).mean(axis=2) > 0.02).mean() > 0.5
     if is_everywhere or raster.hull(raster.opening(is_light, 2))[0].mean() > 0.6:
-        return is_paper
+        return Paper(white, is_paper)
     return None
 
 
@@ -182,63 +226,16 @@ def _find_painting(pixels: Pixels, raster: Raster) -> Flags:
     return everything if sheet is None else sheet
 
 
-def _blocks(plane: NDArray[Any], raster: Raster, count: int = BLOCKS) -> NDArray[Any]:
-    """Rows and columns of blocks, and the pixels of each."""
-    side = min(round(UNITS * raster.unit) // count, *raster.shape)
-    rows, cols = (length // side for length in raster.shape)
-    blocks = plane[: rows * side, : cols * side].reshape(rows, side, cols, side)
-    return blocks.swapaxes(1, 2).reshape(rows, cols, -1)
-
-
-def _light(pixels: Pixels, is_paper: Flags, sheet: Flags, raster: Raster) -> Floats:
-    """The color of bare paper at each pixel: a smooth surface, with the shadows that lie on it."""
-    greens = _blocks(pixels[1] * is_paper, raster)
-    is_bare = greens > 0.9 * greens.max(axis=2, keepdims=True)
-    counts = is_bare.sum(axis=2)
-    colors = [(_blocks(p, raster) * is_bare).sum(axis=2) / np.maximum(counts, 1) for p in pixels]
-    is_seen = is_lit = counts > 0.06 * greens.shape[2]
-    if not is_seen.any():
-        return np.full((3, 1, 1), 255, np.float32)
-    ys, xs = np.indices(counts.shape) / BLOCKS - 0.5
-    terms = np.stack([np.ones_like(xs), xs, ys, xs * xs, xs * ys, ys * ys], axis=-1)
-    for _ in range(4):
-        fit = terms @ np.linalg.lstsq(terms[is_lit], colors[1][is_lit], rcond=0.01)[0]
-        is_lit = is_seen & (colors[1] > SHADOW * fit)
-    # A shadow reaches in from the edge. Gray that does not was drawn.
-    coarse = Raster(counts.shape, unit=1)
-    is_dim = is_seen & ~is_lit
-    is_outer = _blocks(raster.dilate(raster.rim(sheet), 2 * EDGE_WIDTH), raster).any(axis=2)
-    is_known = is_lit | is_dim & coarse.connected(coarse.dilate(is_dim, 2), is_dim & is_outer)
-    planes = [Image.fromarray(_filled(color, is_known).astype(np.float32)) for color in colors]
-    resized = [np.asarray(plane.resize(raster.size, Image.Resampling.BILINEAR)) for plane in planes]
-    return np.stack(resized).clip(min=1)
-
-
-def _filled(values: Floats, is_known: Flags) -> Floats:
-    """Each unknown value is a mean of the known ones, in which the nearest count the most."""
-    filled, is_left = values.copy(), ~is_known
-    for reach in (2, 4, 8, 16, 1000):
-        down, across = (
-            np.exp(-((np.subtract.outer(np.arange(n), np.arange(n)) / reach) ** 2))
-            for n in values.shape
-        )
-        weights = down @ is_known @ across
-        is_reached = is_left & (weights > 0.5)
-        filled[is_reached] = (down @ (values * is_known) @ across)[is_reached] / weights[is_reached]
-        is_left &= ~is_reached
-    return filled
-
-
 def _without_ruling(pixels: Pixels, sheet: Flags, raster: Raster) -> Pixels:
     """Faint, thin marks all over the page are its ruling or its grain."""
     darkest = pixels.min(axis=0)
     is_white = (raster.closing(darkest, 3) > DARKEST_WHITE) & sheet
-    is_bare = _blocks(is_white, raster, 16).all(axis=2)
+    is_bare = raster.blocks(is_white, 16).all(axis=2)
     if is_bare.mean() < 0.25:
         return pixels
     # A blue ruling hardly shows in the blue channel, so take the one in which the pen stands out.
     depths = [(raster.closing(plane, 3) - plane) * sheet for plane in pixels]
-    deepest = [_blocks(plane, raster, 16)[is_bare].max(axis=1) for plane in depths]
+    deepest = [raster.blocks(plane, 16)[is_bare].max(axis=1) for plane in depths]
     rulings = np.array([1.4 * np.percentile(each, 15) + 4 for each in deepest])
     contrasts = np.array([np.percentile(each, 95) for each in deepest]) / rulings
     best = int(contrasts.argmax())

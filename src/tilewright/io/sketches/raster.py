@@ -78,6 +78,13 @@ class Raster:
         ys, xs = np.divmod(nodes, self.size[0])
         return int(nodes[np.hypot(ys - ys.mean(), xs - xs.mean()).argmin()])
 
+    def blocks(self, plane: NDArray[Any], count: int) -> NDArray[Any]:
+        """Rows and columns of blocks, `count` of them to `UNITS`, and the pixels of each."""
+        side = min(round(UNITS * self.unit) // count, *self.shape)
+        rows, cols = (length // side for length in self.shape)
+        blocks = plane[: rows * side, : cols * side].reshape(rows, side, cols, side)
+        return blocks.swapaxes(1, 2).reshape(rows, cols, -1)
+
     # Morphology, by an octagon. It takes gray levels as well as flags.
 
     def dilate(self, plane: Plane, radius: float) -> Plane:

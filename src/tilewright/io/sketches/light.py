@@ -1,0 +1,128 @@
+"""Evens out the light on a photographed sheet."""
+
+import numpy as np
+from PIL import Image
+
+from tilewright.grid import Flags
+from tilewright.io.sketches.raster import Floats, Pixels, Raster
+
+# In units: the side of the blocks that are compared, and half the width of a streak of paper.
+BLOCK_SIDE, STREAK_RADIUS = 8, 3
+# Paint changes where brightness steps by this share within a few pixels.
+SHARP_STEP = 0.14
+# It also changes where a channel's share of the color shifts by more than this many times the
+# picture's noise, within these limits. The edge of a shadow may shift it by a part of its own step.
+NOISE_RATIO, HUE_SHIFTS, SHADOW_SHIFT = 2, (0.006, 0.03), 0.06
+# Across a change of paint the light is assumed to be level, with this little weight.
+UNKNOWN_WEIGHT = 0.01
+# A shadow leaves at least this share of the light.
+DEEPEST_SHADOW = 0.4
+# Enough for the solver to carry a change from one side of the picture to the other.
+SOLVER_STEPS = 200
+# Bare paper is measured in blocks, this many to the picture's longer side.
+PAPER_BLOCKS = 64
+# Paper with less than this share of the brightest paper's light is in a shadow, or is gray paint.
+SHADOW = 0.9
+# In units. A shadow comes this near to the sheet's edge.
+SHADOW_MARGIN = 12
+
+
+def without_shadows(pixels: Pixels, raster: Raster) -> Pixels:
+    """Gives everything the light that most of the picture has, with no need of bare paper.
+
+    This is Retinex (Horn, 1974). A change of paint is sharp or alters the hue, and a change of
+    light does neither. The light is the surface that best fits the other changes of brightness.
+    """
+    side = round(BLOCK_SIDE * raster.unit)
+
+    def block_means(plane: Pixels) -> Floats:
+        return np.asarray(Image.fromarray(plane).reduce(side), np.float32) + 1
+
+    levels = raster.blur(raster.opening(pixels.max(axis=0), STREAK_RADIUS), 1)
+    is_sharp = raster.dilate(levels, 1) - raster.erode(levels, 1) > SHARP_STEP * levels
+    is_even = block_means(is_sharp * np.uint8(255)) < 9
+    if not is_even.any():
+        return pixels
+    colors = np.stack([block_means(raster.blur(plane, BLOCK_SIDE / 2)) for plane in pixels])
+    brightness = np.log(block_means(levels))
+    shifts = np.max([_local_range(plane) for plane in colors / colors.sum(axis=0)], axis=0)
+    noise = NOISE_RATIO * np.percentile(shifts[is_even], 20)
+    is_even &= shifts < np.maximum(noise, SHADOW_SHIFT * _local_range(brightness)).clip(*HUE_SHIFTS)
+    if not is_even.any():
+        return pixels
+    are_even = is_even[1:] & is_even[:-1], is_even[:, 1:] & is_even[:, :-1]
+    slopes = [np.diff(brightness, axis=axis) * are_even[axis] for axis in (0, 1)]
+    surface = _integrate(slopes, [np.where(each, 1, UNKNOWN_WEIGHT) for each in are_even])
+    light = np.exp(surface - np.median(surface[is_even])).clip(DEEPEST_SHADOW, 1 / DEEPEST_SHADOW)
+    evened = pixels / _enlarged(light, raster)
+    evened *= 255 / max(255, np.percentile(evened[:, ::4, ::4], 99.8))
+    return np.asarray(np.minimum(evened, 255), np.uint8)
+
+
+def on_white(pixels: Pixels, is_paper: Flags, sheet: Flags, raster: Raster) -> Pixels:
+    """Divides each pixel by the color that bare paper has there."""
+    greens = raster.blocks(pixels[1] * (is_paper & sheet), PAPER_BLOCKS)
+    is_bare = greens > 0.9 * greens.max(axis=2, keepdims=True)
+    counts = is_bare.sum(axis=2)
+    is_seen = counts > 0.06 * greens.shape[2]
+    if not is_seen.any():
+        return pixels
+    sums = [(raster.blocks(plane, PAPER_BLOCKS) * is_bare).sum(axis=2) for plane in pixels]
+    colors = np.stack(sums) / np.maximum(counts, 1)
+    is_lit = is_seen & (colors[1] > SHADOW * np.percentile(colors[1][is_seen], 95))
+    # A shadow reaches in from the edge. Gray that does not was drawn.
+    coarse, is_dim = Raster(counts.shape, unit=1), is_seen & ~is_lit
+    margin = raster.dilate(raster.rim(sheet), SHADOW_MARGIN)
+    is_outer = raster.blocks(margin, PAPER_BLOCKS).any(axis=2)
+    is_known = is_lit | is_dim & coarse.connected(coarse.dilate(is_dim, 2), is_dim & is_outer)
+    light = np.stack([_enlarged(_filled(plane, is_known), raster) for plane in colors])
+    return np.asarray(np.minimum(pixels * (255 / light.clip(min=1)), 255), np.uint8)
+
+
+def _local_range(plane: Floats) -> Floats:
+    """The highest value around each, less the lowest."""
+    coarse = Raster(plane.shape, unit=1)
+    return np.asarray(coarse.dilate(plane, 1) + coarse.dilate(-plane, 1))
+
+
+def _enlarged(plane: Floats, raster: Raster) -> Floats:
+    image = Image.fromarray(plane.astype(np.float32))
+    return np.asarray(image.resize(raster.size, Image.Resampling.BILINEAR))
+
+
+def _filled(values: Floats, is_known: Flags) -> Floats:
+    """Each unknown value is a mean of the known ones, in which the nearest count the most."""
+    sums, weights = np.zeros_like(values), np.zeros_like(values)
+    for reach in (2, 4, 8, 16, 32, 1000):
+        down, across = (
+            np.exp(-((np.subtract.outer(np.arange(n), np.arange(n)) / reach) ** 2)) / reach**2
+            for n in values.shape
+        )
+        sums += down @ (values * is_known) @ across
+        weights += down @ is_known @ across
+    return np.where(is_known, values, sums / weights)
+
+
+def _integrate(slopes: list[Floats], weights: list[Floats]) -> Floats:
+    """The weighted least-squares surface for slopes down and across, by conjugate gradients."""
+
+    def divergence(down: Floats, across: Floats) -> Floats:
+        total = np.zeros((len(across), down.shape[1]))
+        down, across = down * weights[0], across * weights[1]
+        total[1:] += down
+        total[:-1] -= down
+        total[:, 1:] += across
+        total[:, :-1] -= across
+        return total
+
+    direction = residual = divergence(*slopes)
+    surface, error = np.zeros_like(residual), np.vdot(residual, residual)
+    for _ in range(SOLVER_STEPS):
+        if error < 1e-8:
+            break
+        change = divergence(np.diff(direction, axis=0), np.diff(direction, axis=1))
+        step = error / np.vdot(direction, change)
+        surface, residual = surface + step * direction, residual - step * change
+        earlier, error = error, np.vdot(residual, residual)
+        direction = residual + error / earlier * direction
+    return surface
