@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -139,6 +140,12 @@ def test_white_is_snow_in_a_range_and_ice_at_a_pole(rng):
     draw.polygon(blob(rng, 450, 330, 50, 30), fill=WHITE)
     found = ground_at(read(image), (500, 10), (450, 330), (350, 330), (500, 690))
     assert found == ["ice", "alpine", "mountains", "water"]
+
+
+def test_a_corner_that_was_left_bare_is_not_ice(rng):
+    image, draw = island(rng)
+    draw.polygon([(0, 0), (560, 0), (0, 110)], fill=WHITE)
+    assert ground_at(read(image), (20, 20)) == ["water"]
 
 
 def test_land_may_be_left_white_and_the_only_green_is_then_forest(rng):
@@ -278,6 +285,44 @@ def test_a_photographed_outline_keeps_its_other_pens(rng):
     assert all(GRID.distance(town, hex_at(*dot)) <= 1 for town, dot in pairs)
 
 
+@pytest.mark.parametrize("shadow", [(0.28, 0.25, 0.16), (0.16, 0.2, 0.27)], ids=["cool", "warm"])
+def test_a_tinted_shadow_is_no_sea_or_desert(rng, shadow):
+    image, truth = sketch(sketches.outline)
+    photo = sketches.photograph(rng, image, light=(0.85, 0.85, 0.85), shadow=shadow)
+    assert misplaced(read(photo), truth) == {}
+
+
+def test_the_shadow_of_a_sheet_on_a_white_table_is_no_coast(rng):
+    image, draw = page(WHITE)
+    draw.line(blob(rng, 500, 350, 250, 180), fill=BLACK, width=3)
+    draw.line([(70, 55), (62, 645), (935, 650), (928, 52)], fill=(150, 150, 150), width=3)
+    board = read(sketches.photograph(rng, image))
+    assert ground_at(board, (20, 20), (130, 120), (500, 350)) == ["water", "water", "open"]
+
+
+def test_a_thin_road_in_a_photograph_is_unbroken(rng):
+    image, draw = page(WHITE)
+    draw.polygon(blob(rng, 500, 350, 380, 260), fill=(110, 190, 70))
+    draw.line([(250, 330), (500, 300), (750, 380)], fill=(225, 115, 20), width=3)
+    is_road = painted(read(sketches.photograph(rng, image), {"orange": "road"}), "road")
+    assert count_regions(is_road) == 1
+    assert all(near(is_road, GRID)[hex_at(*end)] for end in ((260, 329), (740, 377)))
+
+
+def test_a_darker_patch_of_the_same_green_is_forest_if_its_edge_is_sharp(rng):
+    image = ellipses((70, 140, 225), ((150, 190, 100), ISLAND), ((105, 133, 70), MIDDLE), size=SIZE)
+    grainy = np.asarray(image.convert("RGB")) + rng.integers(9, size=(700, 1000, 3), dtype=np.uint8)
+    assert ground_at(read(Image.fromarray(grainy)), *PROBES) == ["water", "open", "forest"]
+
+
+def test_a_forest_is_whole_where_its_strokes_overlap_into_black():
+    with Image.open(Path(__file__).parents[2] / "examples/napkin.png") as image:
+        is_forest = painted(read(image), "forest")
+    assert count_regions(is_forest) == 2
+    for middle in ((540, 156), (230, 398)):
+        assert all(is_forest[cell] for cell in GRID.disk(hex_at(*middle), 1))
+
+
 def test_a_scribbled_lake_keeps_its_streaks():
     image, truth = sketch(sketches.scribble, seed=105)
     assert misplaced(read(image), truth) == {}
@@ -353,6 +398,16 @@ def test_pencil_on_squared_paper_within_a_frame(rng):
         draw.line([(at, 0), (at - 6, 700)], fill=(170, 200, 235))
     draw.rectangle((14, 14, 985, 685), outline=BLACK, width=3)
     assert misplaced(read(ImageChops.multiply(paper, image)), truth) == {}
+
+
+def test_pencil_on_squared_paper_in_a_photograph(rng):
+    image, truth = sketches.outline(rng, (80, 80, 85), 2)
+    paper, draw = page(WHITE)
+    for at in range(10, 1000, 18):
+        draw.line([(0, at), (1000, at + 8)], fill=(150, 185, 230))
+        draw.line([(at, 0), (at - 6, 700)], fill=(150, 185, 230))
+    photo = sketches.photograph(rng, ImageChops.multiply(paper, image))
+    assert misplaced(read(photo), truth) == {}
 
 
 def test_borders_and_boxes_are_no_coasts_but_a_named_islet_is(rng):

@@ -117,7 +117,7 @@ def draw_compass(image, x, y, color):
 
 
 def photograph(rng, image, table=None, light=(0.93, 0.87, 0.74), shadow=0.25):
-    """In a lamp's uneven light, with a hand's shadow, noise and JPEG."""
+    """In a lamp's uneven light, with noise, JPEG, and a shadow that may differ by channel."""
     if table:
         corners = np.array([(35, 25), (965, 25), (965, 675), (35, 675)]) + rng.uniform(
             -18, 18, (4, 2)
@@ -130,7 +130,8 @@ def photograph(rng, image, table=None, light=(0.93, 0.87, 0.74), shadow=0.25):
     hand = mask_of([blob(rng, rng.uniform(100, 900), 720, 150, 260)]).filter(
         ImageFilter.BoxBlur(22)
     )
-    lit = (lamp * (1 - shadow * np.asarray(hand, np.float32) / 255))[..., None] * np.float32(light)
+    shade = 1 - np.float32(shadow) * np.asarray(hand, np.float32)[..., None] / 255
+    lit = lamp[..., None] * shade * np.float32(light)
     pixels = np.asarray(image.filter(ImageFilter.GaussianBlur(0.7))) * lit
     pixels += 4 * rng.standard_normal(pixels.shape, np.float32)
     file = io.BytesIO()

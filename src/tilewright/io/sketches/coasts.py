@@ -57,7 +57,7 @@ class Region:
     rim: float  # its share of the sheet's edge
     is_polar: bool
     is_deep: bool  # reaches well in from the sheet's edge
-    is_central: bool  # is not just in the corners
+    is_central: bool  # lies across the middle, and is not just a corner
     has_carets: bool
     inked: Counter[int] = field(default_factory=Counter)
     touching: Counter[int] = field(default_factory=Counter)
@@ -113,15 +113,16 @@ def _describe(labels: Numbers, page: Page, raster: Raster) -> dict[int, Region]:
     temperate[: ys[0] + cap] = temperate[ys[-1] - cap :] = False
     areas, rims, middles = counts(page.sheet), counts(rim) / rim.sum(), counts(temperate)
     deeps = counts(raster.steps(rim) > min(raster.shape) / 7)
-    columns = np.abs(np.arange(raster.size[0]) / raster.size[0] - 0.5) < 0.1
-    centrals, carets = counts(page.sheet & columns), counts(page.carets)
+    xs = np.arange(raster.size[0]) / raster.size[0] - 0.5
+    centrals, carets = counts(page.sheet & (np.abs(xs) < 0.1)), counts(page.carets)
+    lefts = counts(page.sheet & (xs < 0))
     regions = {
         n: Region(
             area=areas[n],
             rim=rims[n],
             is_polar=middles[n] < 0.1 * areas[n],
             is_deep=deeps[n] > 0,
-            is_central=centrals[n] > 0,
+            is_central=centrals[n] > 0 and 0.15 < lefts[n] / areas[n] < 0.85,
             has_carets=carets[n] > 0,
         )
         for n in np.flatnonzero(areas).tolist()

@@ -59,12 +59,14 @@ SMALLEST_SHADE, VALLEY_RATIO = 40, 0.6
 # What is left of a shadow has at least this share of the light, and shifts a channel's share of a
 # color by at most this much.
 FAINT_SHADOW, SHADOW_TINT = 0.55, 0.04
+# Paint has a step along this share of its edge.
+SHARP_EDGE = 0.8
 # JPEG's errors reach this many of the picture's pixels from an edge, and at most this many units.
 RINGING_PIXELS, WIDEST_RINGING = 12, 25
 # They give gray less chroma than this, and leave a color more than this share of its level.
 RINGING_CHROMA, DEEPEST_RINGING = 48, 0.68
-# A lamp gives paper less chroma than this.
-LAMP_CHROMA = 70
+# A lamp gives paper less chroma than the first, and thin brown or red has less than the second.
+LAMP_CHROMA, VIVID_CHROMA = 70, 140
 # The level that parts CSS tan, at 210, from the brown of Paint, at 185.
 DARKEST_TAN = 195
 # How far to look, in units, for the two colors that a soft edge blends.
@@ -92,9 +94,9 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
     if is_tan.any():
         is_tan &= raster.dilate(raster.opening(found["yellow"], 3), 12)
         found["brown"], found["yellow"] = found["brown"] & ~is_tan, found["yellow"] | is_tan
-    # Where crayon lies thin, brown and red are as pale as sand or pink.
-    for word, tints in (("brown", ("yellow", "pink")), ("red", ("pink",))):
-        is_within = raster.dilate(raster.closing(found[word], 4), 1)
+    # Where crayon lies thin, brown and red are as pale as sand, orange or pink.
+    for word, tints in (("brown", ("yellow", "pink", "orange")), ("red", ("pink",))):
+        is_within = raster.dilate(raster.closing(found[word], 4), 1) & (chroma < VIVID_CHROMA)
         for tint in tints:
             is_tint = found[tint] & is_within & ~raster.opening(found[tint], 3)
             found[word], found[tint] = found[word] | is_tint, found[tint] & ~is_tint
@@ -127,10 +129,13 @@ def _find_tinted_paper(
     is_streak = darkest - raster.opening(darkest, 3) > FAINTEST_LINE // 2
     is_streak &= raster.closing(colors["blue"] | colors["green"], 4)
     is_warm = is_streak & (colors["gray"] | colors["brown"])
-    is_warm |= colors["yellow"] & ~raster.dilate(raster.opening(colors["yellow"], 4), 2)
+    for word in ("yellow", "pink"):
+        is_warm |= colors[word] & ~raster.dilate(raster.opening(colors[word], 4), 2)
     land = raster.dilate(raster.opening(raster.closing(colors["green"], 3), 4), 2)
     is_green = colors["green"] & ~land
-    return np.asarray(is_warm & (chroma < LAMP_CHROMA) | is_green & (chroma < RINGING_CHROMA))
+    is_pale = is_warm & (chroma < LAMP_CHROMA) | is_green & (chroma < RINGING_CHROMA)
+    is_line = raster.closing(darkest, 2) - darkest > 2 * FAINTEST_LINE
+    return np.asarray(is_pale & ~is_line)
 
 
 def word_for(color: Iterable[int]) -> str:
@@ -214,15 +219,27 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
         near = np.stack([raster.blur(plane * green, 5) + np.float32(1) for plane in scan.pixels])
         offsets = near / near.sum(axis=0) - (light_color / light_color.sum())[:, None, None]
         is_too_dark = near[1] < FAINT_SHADOW * light_color[1] * raster.density(green, 5)
-        dark = dark & (is_too_dark | (np.abs(offsets).max(axis=0) > SHADOW_TINT))
+        is_other = is_too_dark | (np.abs(offsets).max(axis=0) > SHADOW_TINT)
+        dark = dark & is_other | _with_sharp_edges(dark, light, levels, raster)
         dark = raster.opening(raster.closing(dark, 3), 4)
     is_painted |= raster.dilate(levels, 1) < DEEPEST_RINGING * light_color[1]
     dark = raster.connected(dark, is_painted)
-    if scan.is_photo and dark.any():  # where strokes overlap, dark green is all but black
-        limit = (3 * np.median(levels[dark]) + light_color[1]) / 4
-        is_as_dark = (colors["green"] | colors["black"]) & (levels < limit)
+    if dark.any():  # where strokes overlap, dark green is all but black
+        limit = np.median(levels[dark & colors["green"]])
+        is_as_dark = (colors["green"] | colors["black"]) & (levels <= limit)
         dark |= raster.connected(raster.opening(raster.closing(is_as_dark, 3), 6), dark)
     return colors["green"] & raster.dilate(dark, 1)
+
+
+def _with_sharp_edges(dark: Flags, light: Flags, levels: Pixels, raster: Raster) -> Flags:
+    """The dark patches that meet the light shade in a step, as no shadow does."""
+    levels = raster.blur(raster.opening(levels, 3), 1)
+    is_step = raster.erode(levels, 3) < SHADE_RATIO * raster.dilate(levels, 3)
+    solid = raster.closing(dark, 3)
+    edge = raster.rim(solid) & raster.dilate(raster.erode(light, 4), 7)
+    patches = raster.components(solid, least_area=10 * SMALLEST_SHADE)
+    sharp = (n for n in patches if share(is_step.ravel()[n], edge.ravel()[n]) > SHARP_EDGE)
+    return dark & raster.flags(*sharp)
 
 
 def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Flags | None:

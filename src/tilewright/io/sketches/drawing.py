@@ -40,6 +40,8 @@ NOISE_DENSITY = 0.18
 MIXED_PLACE, MIXED_PICTURE = 0.25, 0.2
 # A border that covers less of the picture than this is under a hex wide, and is only a frame.
 WIDE_BORDER = 0.1
+# A sheet on a white table shows only by its shadow, along about this share of its outline.
+THREE_SIDES = 0.68
 # The only green is forest if it covers less of the land than this. Where all the rest is painted
 # too, the forest would leave no plain land, so the second limit holds.
 MOST_FOREST, MOST_FOREST_IN_PAINT = 0.45, 0.25
@@ -176,7 +178,7 @@ def _within_frames(ink: Flags, paper: Flags, sheet: Flags, raster: Raster) -> Fl
     """The part of the sheet that lies within any frames. An empty one is a square island."""
     for nodes in list(raster.components(raster.dilate(ink, 2), least_area=3000))[:3]:
         line = raster.flags(nodes)
-        inside = within_border(line, raster)
+        inside = within_border(line, raster, THREE_SIDES)
         if inside is not None and inside.mean() > 0.55 and share(paper, inside & ~line) < 0.998:
             sheet = sheet & inside
     return sheet

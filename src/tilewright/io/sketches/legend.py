@@ -152,6 +152,8 @@ def take_named(
     def take(color: Color, flags: Flags) -> None:
         if legend[color] == TOWN:
             flags = pen.find_dots(flags, raster, is_ink=share(colors["black"], flags) > 0.5)
+        elif legend[color] == ROAD and scan.is_photo:
+            flags = _with_blends(flags, colors, raster)
         if not flags.any():
             log.warning(f"The legend names {color.name}, but the sketch has no such color.")
         named[legend[color]] = named.get(legend[color], False) | flags
@@ -167,6 +169,13 @@ def take_named(
         if color not in distances:
             take(color, _of_word(color.word, colors, scan.pixels, raster))
     return named
+
+
+def _with_blends(line: Flags, colors: dict[str, Flags], raster: Raster) -> Flags:
+    """A camera mixes a thin red or orange line with the green around it, into brown and yellow."""
+    warm = colors["brown"] | colors["yellow"]
+    thin = warm & ~raster.dilate(raster.opening(raster.closing(warm, 3), 5), 4)
+    return line | thin & raster.connected(raster.dilate(thin | line, 2), line)
 
 
 def _of_word(color: str, colors: dict[str, Flags], pixels: Pixels, raster: Raster) -> Flags:
@@ -218,7 +227,9 @@ def check_unknown(
             if word != "black" and raster.area(raster.opening(flags, 1)) > 200:
                 log.warning(_left_out(f"lines in {word}", f"{word}={ROAD}"))
             continue
-        color = f"{word} ({code_of(np.median(pixels[:, solid & flags], axis=1).astype(np.uint8))})"
+        samples = pixels[:, solid & flags]  # streaks of paper are among them
+        samples = samples[:, samples.min(axis=0) <= np.percentile(samples.min(axis=0), 20)]
+        color = f"{word} ({code_of(np.median(samples, axis=1).astype(np.uint8))})"
         place = raster.place(raster.middle(patches[0]))
         is_dots = len(patches[0]) < (DOT_SIDE * raster.unit) ** 2
         most = min(LARGE_IN_PICTURE * raster.count, LARGE_IN_LAND * (land | paper).sum())

@@ -1,5 +1,7 @@
 """Evens out the light on a photographed sheet."""
 
+from typing import NamedTuple
+
 import numpy as np
 from PIL import Image
 
@@ -11,8 +13,16 @@ BLOCK_SIDE, STREAK_RADIUS = 8, 3
 # Paint changes where brightness steps by this share within a few pixels.
 SHARP_STEP = 0.14
 # It also changes where a channel's share of the color shifts by more than this many times the
-# picture's noise, within these limits. The edge of a shadow may shift it by a part of its own step.
-NOISE_RATIO, HUE_SHIFTS, SHADOW_SHIFT = 2, (0.006, 0.03), 0.06
+# picture's noise, within these limits.
+NOISE_RATIO, HUE_SHIFTS = 2, (0.006, 0.03)
+# A shadow may shift it by this part of what every channel loses. The edge of a forest is much like
+# that, so green is allowed less.
+SHADOW_SHIFT, SHADOW_SHIFT_ON_GREEN = 0.2, 0.1
+# Green paint has this many times the mean of red and blue, and paper has less under any lamp.
+GREEN_RATIO = 1.08
+# A shadow is lit by the sky or by another lamp, so one channel may dim more than the brightest
+# does, by this share.
+SHADOW_TINT = 1.2
 # Across a change of paint the light is assumed to be level, with this little weight.
 UNKNOWN_WEIGHT = 0.01
 # A shadow leaves at least this share of the light.
@@ -25,6 +35,13 @@ PAPER_BLOCKS = 64
 SHADOW = 0.9
 # In units. A shadow comes this near to the sheet's edge.
 SHADOW_MARGIN = 12
+
+
+class Paper(NamedTuple):
+    """Its color in the best light, and the pixels that have its tint."""
+
+    color: Floats
+    flags: Flags
 
 
 def without_shadows(pixels: Pixels, raster: Raster) -> Pixels:
@@ -47,26 +64,37 @@ def without_shadows(pixels: Pixels, raster: Raster) -> Pixels:
     brightness = np.log(block_means(levels))
     shifts = np.max([_local_range(plane) for plane in colors / colors.sum(axis=0)], axis=0)
     noise = NOISE_RATIO * np.percentile(shifts[is_even], 20)
-    is_even &= shifts < np.maximum(noise, SHADOW_SHIFT * _local_range(brightness)).clip(*HUE_SHIFTS)
+    steps = np.min([_local_range(plane) for plane in np.log(colors)], axis=0)
+    is_green = colors[1] > GREEN_RATIO * colors[::2].mean(axis=0)
+    is_green = Raster(steps.shape, unit=1).dilate(is_green, 1)
+    allowed = np.where(is_green, SHADOW_SHIFT_ON_GREEN, SHADOW_SHIFT) * steps
+    is_even &= shifts < np.maximum(noise, allowed).clip(*HUE_SHIFTS)
     if not is_even.any():
         return pixels
     are_even = is_even[1:] & is_even[:-1], is_even[:, 1:] & is_even[:, :-1]
-    slopes = [np.diff(brightness, axis=axis) * are_even[axis] for axis in (0, 1)]
-    surface = _integrate(slopes, [np.where(each, 1, UNKNOWN_WEIGHT) for each in are_even])
-    light = np.exp(surface - np.median(surface[is_even])).clip(DEEPEST_SHADOW, 1 / DEEPEST_SHADOW)
-    evened = pixels / _enlarged(light, raster)
-    evened *= 255 / max(255, np.percentile(evened[:, ::4, ::4], 99.8))
+    weights = [np.where(each, 1, UNKNOWN_WEIGHT) for each in are_even]
+    evened = pixels.astype(np.float32)
+    for plane, tint in zip(evened, np.log(colors / colors.max(axis=0)), strict=True):
+        slopes = []
+        for axis in (0, 1):
+            slope = np.diff(brightness, axis=axis) * are_even[axis]
+            most = SHADOW_TINT * np.abs(slope)
+            slopes.append(slope + np.diff(tint, axis=axis).clip(-most, most))
+        surface = _integrate(slopes, weights)
+        light = np.exp(surface - np.median(surface[is_even]))
+        plane /= _enlarged(light.clip(DEEPEST_SHADOW, 1 / DEEPEST_SHADOW), raster)
+    evened *= 255 / max(255, float(np.percentile(evened[:, ::4, ::4], 99.8)))
     return np.asarray(np.minimum(evened, 255), np.uint8)
 
 
-def on_white(pixels: Pixels, is_paper: Flags, sheet: Flags, raster: Raster) -> Pixels:
+def on_white(pixels: Pixels, paper: Paper, sheet: Flags, raster: Raster) -> Pixels:
     """Divides each pixel by the color that bare paper has there."""
-    greens = raster.blocks(pixels[1] * (is_paper & sheet), PAPER_BLOCKS)
+    greens = raster.blocks(pixels[1] * (paper.flags & sheet), PAPER_BLOCKS)
     is_bare = greens > 0.9 * greens.max(axis=2, keepdims=True)
     counts = is_bare.sum(axis=2)
     is_seen = counts > 0.06 * greens.shape[2]
     if not is_seen.any():
-        return pixels
+        return _divided(pixels, paper.color[:, None, None])
     sums = [(raster.blocks(plane, PAPER_BLOCKS) * is_bare).sum(axis=2) for plane in pixels]
     colors = np.stack(sums) / np.maximum(counts, 1)
     is_lit = is_seen & (colors[1] > SHADOW * np.percentile(colors[1][is_seen], 95))
@@ -75,7 +103,10 @@ def on_white(pixels: Pixels, is_paper: Flags, sheet: Flags, raster: Raster) -> P
     margin = raster.dilate(raster.rim(sheet), SHADOW_MARGIN)
     is_outer = raster.blocks(margin, PAPER_BLOCKS).any(axis=2)
     is_known = is_lit | is_dim & coarse.connected(coarse.dilate(is_dim, 2), is_dim & is_outer)
-    light = np.stack([_enlarged(_filled(plane, is_known), raster) for plane in colors])
+    return _divided(pixels, np.stack([_enlarged(_filled(p, is_known), raster) for p in colors]))
+
+
+def _divided(pixels: Pixels, light: Floats) -> Pixels:
     return np.asarray(np.minimum(pixels * (255 / light.clip(min=1)), 255), np.uint8)
 
 

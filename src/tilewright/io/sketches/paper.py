@@ -12,6 +12,7 @@ from tilewright.grid import Flags
 from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.pictures.attachment import flattened
 from tilewright.io.sketches import light, pigment
+from tilewright.io.sketches.light import Paper
 from tilewright.io.sketches.raster import Floats, Pixels, Raster, share
 from tilewright.log import log
 
@@ -51,13 +52,6 @@ class Scan(NamedTuple):
     sheet: Flags
     is_photo: bool
     is_flat: bool  # its colors are exactly even, as no camera leaves them
-
-
-class Paper(NamedTuple):
-    """Its color in the best light, and the pixels that have its tint."""
-
-    color: Floats
-    flags: Flags
 
 
 def open_picture(source: bytes | Image.Image) -> Image.Image:
@@ -101,13 +95,13 @@ def even_paper(image: Image.Image, raster: Raster) -> Scan:
         paper = _find_paper(pixels, raster, is_flat=is_flat)
     sheet = _find_sheet(pixels, paper.flags, raster) if paper else _find_painting(pixels, raster)
     if is_photo:
-        pixels = _corrected(pixels, paper, sheet, raster)
-    elif paper:
+        return Scan(_corrected(pixels, paper, sheet, raster), sheet, is_photo, is_flat)
+    if paper:
         log.info(
             "The sketch's tinted background is read as bare paper. If it is meant as desert or "
             "mountains, make it a stronger yellow or a darker gray."
         )
-        pixels = light.on_white(pixels, paper.flags, sheet, raster)
+        pixels = light.on_white(pixels, paper, sheet, raster)
     return Scan(_without_ruling(pixels, sheet, raster), sheet, is_photo, is_flat)
 
 
@@ -124,27 +118,25 @@ def _is_flat(pixels: Pixels) -> bool:
 
 
 def _corrected(pixels: Pixels, paper: Paper | None, sheet: Flags, raster: Raster) -> Pixels:
-    """A photograph with white paper and firm colors."""
-    if paper:
-        coloring = pigment.find_coloring(pixels, paper.color, sheet, raster)
-        is_bare = paper.flags
-        if coloring.coats > LIGHT_COLORING:
-            is_bare = is_bare & ~raster.dilate(coloring.is_colored, 4)
-        pixels = light.on_white(pixels, is_bare, sheet, raster)
-    else:
+    """A photograph with white paper and firm colors. With no paper, it is only brightened."""
+    if not paper:
         brightest = np.percentile(pixels[:, ::4, ::4].max(axis=0), 99.5) + 1
         gain = np.float32(np.clip(BRIGHTEST_PAINT / brightest, 1, MOST_GAIN))
-        pixels = np.minimum(pixels * gain, 255).astype(np.uint8)
-        coloring = pigment.find_coloring(pixels, np.ones(3, np.float32), sheet, raster)
-    return pigment.restored(pixels, coloring, sheet, raster)
+        return np.asarray(np.minimum(pixels * gain, 255), np.uint8)
+    coloring = pigment.find_coloring(pixels, paper.color, sheet, raster)
+    if coloring.coats > LIGHT_COLORING:
+        paper = paper._replace(flags=paper.flags & ~raster.dilate(coloring.is_colored, 4))
+    pixels = light.on_white(pixels, paper, sheet, raster)
+    pixels = _without_ruling(pigment.deepened(pixels, coloring.coats), sheet, raster)
+    return pigment.with_sharp_lines(pixels, sheet, raster)
 
 
-def within_border(flags: Flags, raster: Raster) -> Flags | None:
+def within_border(flags: Flags, raster: Raster, lined: float = LINED_SHARE) -> Flags | None:
     """The inside of a large four-sided shape, such as a page or a frame, that these pixels line."""
     hull, is_four_sided = raster.hull(flags)
     if not is_four_sided or hull.mean() < SMALLEST_PAGE:
         return None
-    is_lined = share(raster.dilate(flags, EDGE_WIDTH), raster.rim(hull)) > LINED_SHARE
+    is_lined = share(raster.dilate(flags, EDGE_WIDTH), raster.rim(hull)) > lined
     return raster.erode(hull, EDGE_WIDTH) if is_lined else None
 
 

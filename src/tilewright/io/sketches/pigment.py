@@ -9,7 +9,7 @@ from tilewright.grid import Flags
 from tilewright.io.sketches.raster import Floats, Pixels, Raster, share
 
 # Saturation runs from 0 to 1. Coloring has at least the first, and firm green the second.
-LEAST_SATURATION, FIRM_SATURATION = 0.07, 0.38
+LEAST_SATURATION, FIRM_SATURATION = 0.07, 0.42
 # Green paint reflects this share more green than the mean of red and blue.
 LEAST_GREEN = 0.025
 # Coloring that needs more coats than this to look firm is lost in a camera's noise.
@@ -39,16 +39,17 @@ class Coloring(NamedTuple):
 
 def find_coloring(pixels: Pixels, white: Floats, sheet: Flags, raster: Raster) -> Coloring:
     """Its strength is judged by its green, since shadows and lamps tint paper blue and yellow."""
-    smooth = np.stack([raster.blur(plane, GRAIN_RADIUS) for plane in pixels]) + np.float32(1)
-    red, green, blue = smooth = smooth / white[:, None, None]
-    saturation = 1 - smooth.min(axis=0) / smooth.max(axis=0)
-    is_colored = saturation > LEAST_SATURATION
+    red, green, blue = colors = _without_grain(pixels, raster) / white[:, None, None]
+    is_colored = _saturation(colors) > LEAST_SATURATION
     is_green = (green > (1 + LEAST_GREEN) * (red + blue) / 2) & (green > np.maximum(red, blue))
     is_green = raster.closing(is_green & is_colored & sheet, GRAIN_RADIUS)
     is_green = raster.erode(is_green, WRITING_RADIUS)
     coats = 1.0
     if share(is_green, sheet) > SMALLEST_COLORING:
-        coats = max(1, np.log1p(-FIRM_SATURATION) / np.log1p(-np.median(saturation[is_green])))
+        # The strokes count, and not the paper between them.
+        strokes = np.stack([raster.blur(plane, 0.5)[is_green] for plane in pixels]) + np.float32(1)
+        strength = np.percentile(_saturation(strokes / white[:, None]), 75)
+        coats = max(1, np.log1p(-FIRM_SATURATION) / np.log1p(-strength))
     if coats > MOST_COATS:
         place = raster.place(raster.middle(np.flatnonzero(is_green)))
         raise InputError(
@@ -58,19 +59,16 @@ def find_coloring(pixels: Pixels, white: Floats, sheet: Flags, raster: Raster) -
     return Coloring(is_colored, coats)
 
 
-def restored(pixels: Pixels, coloring: Coloring, sheet: Flags, raster: Raster) -> Pixels:
-    """A picture on white paper, with sharp lines and firm colors.
+def deepened(pixels: Pixels, coats: float) -> Pixels:
+    """By the Beer-Lambert law, each further coat lets the same share of the light through."""
+    return np.asarray(255 * (np.arange(256) / 255) ** coats, np.uint8)[pixels]
 
-    By the Beer-Lambert law, each further coat lets the same share of the light through.
-    """
-    areas = raster.opening(coloring.is_colored, WRITING_RADIUS)
+
+def with_sharp_lines(pixels: Pixels, sheet: Flags, raster: Raster) -> Pixels:
+    """JPEG blurs color but not lightness. So on bare paper, color is shared out by darkness."""
+    is_colored = _saturation(_without_grain(pixels, raster)) > LEAST_SATURATION
+    areas = raster.opening(is_colored, WRITING_RADIUS)
     is_clear = ~raster.dilate(areas | ~sheet, 2 * SMEAR_RADIUS)
-    pixels = np.where(is_clear, _with_sharp_lines(pixels, is_clear, raster), pixels)
-    return np.asarray(255 * (np.arange(256) / 255) ** coloring.coats, np.uint8)[pixels]
-
-
-def _with_sharp_lines(pixels: Pixels, is_clear: Flags, raster: Raster) -> Pixels:
-    """JPEG blurs color but not lightness. So the color around a pixel is shared out by darkness."""
     depths = 255 - pixels
     darkness = np.tensordot(LUMA, depths, 1)
     around = np.stack([raster.blur(plane, SMEAR_RADIUS) for plane in depths]) + np.float32(1)
@@ -83,4 +81,12 @@ def _with_sharp_lines(pixels: Pixels, is_clear: Flags, raster: Raster) -> Pixels
         if np.ptp(pen) < PEN_TOLERANCE:  # JPEG carries the paper's tint into black ink
             pen = np.ones_like(pen)
         tints = np.where(np.abs(tints - pen).max(axis=0) < PEN_TOLERANCE, pen, tints)
-    return np.asarray(255 - (tints * darkness).clip(0, 255), np.uint8)
+    return np.where(is_clear, (255 - (tints * darkness).clip(0, 255)).astype(np.uint8), pixels)
+
+
+def _without_grain(pixels: Pixels, raster: Raster) -> Floats:
+    return np.stack([raster.blur(plane, GRAIN_RADIUS) for plane in pixels]) + np.float32(1)
+
+
+def _saturation(colors: Floats) -> Floats:
+    return np.asarray(1 - colors.min(axis=0) / colors.max(axis=0))
