@@ -390,22 +390,24 @@ def test_a_river_along_sides_is_unbroken_and_ends_at_the_water(rng, layout):
 # Outlines
 
 
+def squared_paper(spacing, color):
+    paper, draw = page(WHITE)
+    for at in range(10, 1000, spacing):
+        draw.line([(0, at), (1000, at + 8)], fill=color)
+        draw.line([(at, 0), (at - 6, 700)], fill=color)
+    return paper
+
+
 def test_pencil_on_squared_paper_within_a_frame(rng):
     image, truth = sketches.outline(rng, (80, 80, 85), 2)
-    paper, draw = page(WHITE)
-    for at in range(10, 1000, 26):
-        draw.line([(0, at), (1000, at + 8)], fill=(170, 200, 235))
-        draw.line([(at, 0), (at - 6, 700)], fill=(170, 200, 235))
-    draw.rectangle((14, 14, 985, 685), outline=BLACK, width=3)
+    paper = squared_paper(26, (170, 200, 235))
+    ImageDraw.Draw(paper).rectangle((14, 14, 985, 685), outline=BLACK, width=3)
     assert misplaced(read(ImageChops.multiply(paper, image)), truth) == {}
 
 
 def test_pencil_on_squared_paper_in_a_photograph(rng):
     image, truth = sketches.outline(rng, (80, 80, 85), 2)
-    paper, draw = page(WHITE)
-    for at in range(10, 1000, 18):
-        draw.line([(0, at), (1000, at + 8)], fill=(150, 185, 230))
-        draw.line([(at, 0), (at - 6, 700)], fill=(150, 185, 230))
+    paper = squared_paper(18, (150, 185, 230))
     photo = sketches.photograph(rng, ImageChops.multiply(paper, image))
     assert misplaced(read(photo), truth) == {}
 

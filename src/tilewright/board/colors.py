@@ -3,7 +3,12 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from tilewright.errors import InputError, quote
+
+# How much red, green and blue count in a color's brightness.
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 def code_of(color: Iterable[int]) -> str:

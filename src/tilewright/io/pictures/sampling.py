@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tilewright.board.colors import LUMA
 from tilewright.grid import Flags, Window
 from tilewright.io.pictures.lattice import Axis, Lattice
 from tilewright.scene.palette import Color
@@ -25,7 +26,6 @@ STRIPE_SHARE = 0.75
 # With less contrast than this, noise would split cells.
 LEAST_CONTRAST = 48
 PIXELS_FOR_CONTRAST = 100_000
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Something colored is drawn in a cell if its patches differ this much in chroma.
 TINT = 12
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tilewright.board.colors import LUMA
 from tilewright.grid import Cell, Window
 from tilewright.io.drawn.geometry import bounding_box
 from tilewright.io.pictures.candidate import Candidate
 from tilewright.io.pictures.edges import image_box
 from tilewright.io.pictures.marks import Mark
-from tilewright.io.pictures.sampling import LUMA
 from tilewright.io.pictures.templates import PLAIN, UNKNOWN, Ink, best_match
 
 # Ink of fewer pixels than this along its longer side has no shape.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.board.colors import LUMA
 from tilewright.grid import Flags, Window
 from tilewright.io.drawn.fences import MAX_WALLED_SHARE
 from tilewright.io.drawn.sheet import THICK, Borders
@@ -13,7 +14,6 @@ from tilewright.io.pictures.colored_sides import DarkLines, walls_beside_colors
 from tilewright.io.pictures.colors import NOISE
 from tilewright.io.pictures.lattice import FEWEST_CELLS
 from tilewright.io.pictures.sampling import (
-    LUMA,
     Floats,
     Lines,
     Profiles,

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilewright.board.colors import LUMA
 from tilewright.grid import Flags
-from tilewright.io.pictures.sampling import LUMA, Floats, Profiles, median_of_three
+from tilewright.io.pictures.sampling import Floats, Profiles, median_of_three
 from tilewright.scene.palette import Color
 
 # Two colors differ in hue if the step between them lies this far from any step of gray.

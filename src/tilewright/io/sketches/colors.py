@@ -204,7 +204,7 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
     # JPEG leaves lighter and darker blotches beside the edges of a color, and they are uneven.
     reach = min(RINGING_PIXELS * raster.source_pixel, WIDEST_RINGING)
     radius = min(max(3, 2 * raster.source_pixel), reach)
-    is_even = raster.dilate(levels, radius) == raster.erode(levels, radius)
+    is_even = raster.local_range(levels, radius) == 0
     is_painted = is_even | raster.erode(green, reach)
     light = green & ~dark
     patches = raster.erode(light, PHOTO_PATCH if scan.is_photo else DIGITAL_PATCH) & is_painted
@@ -216,11 +216,11 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
     light_color = scan.pixels[:, light].mean(axis=1)
     if scan.is_photo and not is_mostly_dark:
         # A shadow dims every channel alike, and another crayon does not.
-        near = np.stack([raster.blur(plane * green, 5) + np.float32(1) for plane in scan.pixels])
+        near = raster.blur_colors(scan.pixels * green, 5)
         offsets = near / near.sum(axis=0) - (light_color / light_color.sum())[:, None, None]
         is_too_dark = near[1] < FAINT_SHADOW * light_color[1] * raster.density(green, 5)
-        is_other = is_too_dark | (np.abs(offsets).max(axis=0) > SHADOW_TINT)
-        dark = dark & is_other | _with_sharp_edges(dark, light, levels, raster)
+        is_other_paint = is_too_dark | (np.abs(offsets).max(axis=0) > SHADOW_TINT)
+        dark = dark & is_other_paint | _with_sharp_edges(dark, light, levels, raster)
         dark = raster.opening(raster.closing(dark, 3), 4)
     is_painted |= raster.dilate(levels, 1) < DEEPEST_RINGING * light_color[1]
     dark = raster.connected(dark, is_painted)

@@ -126,7 +126,8 @@ def _separate(colors: dict[str, Flags], legend: Legend, scan: Scan, raster: Rast
     ink &= ~pen.find_title(ink, raster)
     if (letters := pen.find_white_writing(paper, ink, raster)).any():
         paper &= ~letters
-        colors["blue"] |= letters & raster.closing(colors["blue"], 7)  # or a lake's streaks
+        # The streaks in a scribbled lake look like white letters. Either way, that is water.
+        colors["blue"] |= letters & raster.closing(colors["blue"], 7)
     land_colors = [word for word, meaning in NATURAL_MEANINGS.items() if meaning != WATER]
     painted = np.logical_or.reduce([colors[word] for word in land_colors])
     writing = pen.find_colored_writing(painted, colors["blue"] | paper, raster)
@@ -214,7 +215,7 @@ def _is_patches(green: Flags, land: Flags, paper: Flags, raster: Raster) -> bool
 
 def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -> None:
     """Nobody draws a map that is nearly all borders, so its colors were not told apart."""
-    is_mixed = raster.dilate(areas, 1) != raster.erode(areas, 1)
+    is_mixed = raster.local_range(areas, 1) > 0
     mixed = raster.density(is_mixed | streams, 20)
     if np.mean(mixed > MIXED_PLACE) > MIXED_PICTURE:
         raise InputError(
@@ -226,7 +227,8 @@ def _refuse_speckles(areas: NDArray[np.uint8], streams: Flags, raster: Raster) -
 
 def _refuse_gray_rim(areas: NDArray[np.uint8], raster: Raster) -> None:
     peaks, sand = (share(areas == NUMBERS[name], raster.edge) for name in (MOUNTAINS, "sand"))
-    if peaks > 0.5 or (peaks > 0.1 and peaks + sand > 0.9):  # it is yellow where the light is best
+    # Under a lamp, paper is brown where it is dim and yellow where it is well lit.
+    if peaks > 0.5 or (peaks > 0.1 and peaks + sand > 0.9):
         raise InputError(
             "The sketch is gray or brown along most of its edge, as a table or dim paper is. "
             "Crop it, or photograph it in daylight. If those are mountains, add ",

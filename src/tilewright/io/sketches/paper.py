@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
+from tilewright.board.colors import LUMA
 from tilewright.errors import InputError, quote
 from tilewright.files.images import PILLOW_ERRORS, open_image
 from tilewright.grid import Flags
@@ -33,8 +34,8 @@ FLAT_SHARE, GRAINY_SHARE = 0.5, 0.6
 SMALLEST_PHOTO, LIGHTEST_PAPER = 400, 245
 # In levels of 255. Pixels that differ by less than this may have the same paint.
 SAME_PAINT = 24
-# Coloring that needs more coats than this to look firm can have nearly the tint of paper.
-LIGHT_COLORING = 1.2
+# Coloring that needs a higher gamma than this to look firm can have nearly the tint of paper.
+FAINT_GAMMA = 1.2
 # A page or a frame covers this share of the picture, and shows along this share of its outline.
 SMALLEST_PAGE, LINED_SHARE = 0.4, 0.85
 # In levels of 255: how far blue or green paint exceeds red, which no wood or lamp does.
@@ -124,10 +125,10 @@ def _corrected(pixels: Pixels, paper: Paper | None, sheet: Flags, raster: Raster
         gain = np.float32(np.clip(BRIGHTEST_PAINT / brightest, 1, MOST_GAIN))
         return np.asarray(np.minimum(pixels * gain, 255), np.uint8)
     coloring = pigment.find_coloring(pixels, paper.color, sheet, raster)
-    if coloring.coats > LIGHT_COLORING:
+    if coloring.gamma > FAINT_GAMMA:
         paper = paper._replace(flags=paper.flags & ~raster.dilate(coloring.is_colored, 4))
     pixels = light.on_white(pixels, paper, sheet, raster)
-    pixels = _without_ruling(pigment.deepened(pixels, coloring.coats), sheet, raster)
+    pixels = _without_ruling(pigment.with_gamma(pixels, coloring.gamma), sheet, raster)
     return pigment.with_sharp_lines(pixels, sheet, raster)
 
 
@@ -158,7 +159,7 @@ def _find_paper(pixels: Pixels, raster: Raster, *, is_flat: bool) -> Paper | Non
         return None
     # Under a lamp, a pale blue sea is gray. Unlike paper, it is no lighter than green land.
     is_land = (green > red) & (green / blue > 1.15 * white[1] / white[2])
-    is_land &= np.tensordot(pigment.LUMA, sample, 1) > 0.97 * pigment.LUMA @ white
+    is_land &= np.tensordot(LUMA, sample, 1) > 0.97 * LUMA @ white
     if not is_flat and is_pale.mean() > 0.3 and is_land.mean() > 0.08:
         return None
     if is_flat and not _is_tinted_paper(white, sample):
@@ -196,7 +197,7 @@ def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
     balance = (papers[1].mean() / papers.mean(axis=1)).astype(np.float32)
     red, green, blue = pixels * balance[:, None, None]
     # A gray table has the paper's tint, but a step in brightness parts it from the paper.
-    step = raster.dilate(pixels[1], 2) - raster.erode(pixels[1], 2)
+    step = raster.local_range(pixels[1], 2)
     is_smooth = raster.opening(is_paper & (step < 0.1 * lightest), 2)
     bare = raster.dilate(raster.connected(is_smooth, green > 0.85 * lightest), 2)
     if (sheet := within_border(bare, raster)) is not None:

@@ -115,8 +115,16 @@ class Raster:
         """With the gaps filled that are at most twice the radius wide."""
         return self.erode(self.dilate(plane, radius), radius)
 
+    def local_range(self, levels: Pixels, radius: float) -> Pixels:
+        """The highest level around each pixel, less the lowest."""
+        return self.dilate(levels, radius) - self.erode(levels, radius)
+
     def blur(self, levels: NDArray[np.uint8], radius: float) -> NDArray[np.uint8]:
         return np.asarray(Image.fromarray(levels).filter(ImageFilter.BoxBlur(radius * self.unit)))
+
+    def blur_colors(self, pixels: Pixels, radius: float) -> Floats:
+        """Each level is raised by 1, so that one channel can be divided by another."""
+        return np.stack([self.blur(plane, radius) for plane in pixels]) + np.float32(1)
 
     def density(self, flags: Flags, radius: float) -> Floats:
         """The share of the pixels around each that are flagged."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Terrain
 from tilewright.board.artwork import decode_picture
-from tilewright.board.colors import code_of
+from tilewright.board.colors import LUMA, code_of
 from tilewright.drawing.atlas.art import ground, lines, sides
 from tilewright.drawing.atlas.art.catalog import (
     AREA,
@@ -37,8 +37,6 @@ from tilewright.drawing.user_art import fitted, is_opaque, sprite_from_sheet, st
 from tilewright.grid.hex_sides import EVERY_SIDE
 from tilewright.scene.palette import Color, rgb
 
-# How much red, green and blue count in a color's brightness.
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # The share of the differences in hue within our art, as between a roof and a wall, that is kept.
 KEPT_HUES = 0.45
 # Two opposite sides, for a sample of a line.
