@@ -272,6 +272,14 @@ def test_an_outline_survives_a_second_poor_jpeg(rng, pen, width, quality):
     assert misplaced(read(open_picture(saved(photo, "JPEG", quality=quality))), truth) == {}
 
 
+def test_a_red_outline_is_closed_where_it_fades_to_pink(rng):
+    image, draw = page(WHITE)
+    coast = blob(rng, 500, 350, 300, 220)
+    draw.line(coast, fill=RED, width=3)
+    draw.line(coast[38:42], fill=(245, 170, 170), width=3)
+    assert ground_at(read(image), (20, 20), (500, 350)) == ["water", "open"]
+
+
 def test_a_photographed_outline_keeps_its_other_pens(rng):
     image, truth = sketch(sketches.outline, seed=4)
     image, dots = image.copy(), [(300, 320), (500, 460)]
@@ -321,6 +329,31 @@ def test_a_forest_is_whole_where_its_strokes_overlap_into_black():
     assert count_regions(is_forest) == 2
     for middle in ((540, 156), (230, 398)):
         assert all(is_forest[cell] for cell in GRID.disk(hex_at(*middle), 1))
+
+
+@pytest.mark.parametrize(
+    ("seed", "options"),
+    [
+        (14, {"pressure": 0.45}),
+        (305, {"shadow": (0.28, 0.25, 0.16)}),
+        (408, {"pressure": 0.9, "reach": 0.9}),
+    ],
+    ids=["sand is no range", "land is no forest", "a corner is no table"],
+)
+def test_what_lies_in_dim_light_keeps_its_meaning(seed, options):
+    image, truth = sketch(sketches.pencil, seed, **options)
+    assert misplaced(read(image), truth) == {}
+
+
+def test_a_faint_forest_on_the_coast_is_no_shadow():
+    image, truth = sketch(sketches.pencil, 2, forest=(190, 390, 80, 60))
+    assert misplaced(read(image), truth) == {}
+
+
+def test_writing_in_a_small_jpeg_is_no_forest():
+    image, truth = sketch(sketches.careful)
+    content = saved(image.resize((400, 280), Image.Resampling.LANCZOS), "JPEG", quality=50)
+    assert misplaced(read(open_picture(content)), truth) == {}
 
 
 def test_a_scribbled_lake_keeps_its_streaks():
@@ -608,8 +641,9 @@ def test_a_pale_sea_under_a_lamp_is_not_taken_for_paper(pressure):
     assert "daylight" in refusal(sketch(sketches.pencil, 2, pressure=pressure, reach=3).image)
 
 
-def test_a_thumbnail_of_a_photograph_is_refused():
-    assert "250×175 pixels" in refusal(sketch(sketches.napkin).image.resize((250, 175)))
+@pytest.mark.parametrize("size", [(250, 175), (600, 420)])
+def test_a_thumbnail_of_a_photograph_is_refused(size):
+    assert "{}×{} pixels".format(*size) in refusal(sketch(sketches.napkin).image.resize(size))
 
 
 def test_colors_that_cannot_be_told_apart_are_refused(rng):

@@ -174,9 +174,14 @@ def soft_brush(rng):
     return Sketch(Image.fromarray(pixels.astype(np.uint8)), only(truth, *colors, "sand"))
 
 
-def crayon(rng, pressure=1, spacing=9, width=6, reach=1, rock=(125, 80, 45), **camera):
-    """Streaky crayon on paper, photographed on a table. `reach` scales the colored sea."""
+def crayon(rng, pressure=1, spacing=9, width=6, reach=1, rock=(125, 80, 45), forest=None, **camera):
+    """Streaky crayon on paper, photographed on a table.
+
+    `reach` scales the colored sea, and `forest` is a blob that replaces the usual one.
+    """
     truth, image = masks_of(invent_land(rng)), Image.new("RGB", SIZE, WHITE)
+    if forest:
+        truth["forest"] = ImageChops.darker(mask_of([blob(rng, *forest)]), truth["land"])
     sea = ImageChops.darker(
         ImageChops.invert(truth["land"]), mask_of([blob(rng, 500, 350, 560 * reach, 380 * reach)])
     )

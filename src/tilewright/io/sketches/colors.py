@@ -1,6 +1,6 @@
 """Gives each pixel the everyday word for its color."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from PIL import Image
 
 from tilewright.grid import Flags
 from tilewright.io.sketches.paper import DARKEST_PAPER, DARKEST_WHITE, Scan
-from tilewright.io.sketches.raster import Pixels, Raster, share
+from tilewright.io.sketches.raster import Numbers, Pixels, Raster, share
 
 
 class Range(NamedTuple):
@@ -59,8 +59,9 @@ SMALLEST_SHADE, VALLEY_RATIO = 40, 0.6
 # What is left of a shadow has at least this share of the light, and shifts a channel's share of a
 # color by at most this much.
 FAINT_SHADOW, SHADOW_TINT = 0.55, 0.04
-# Paint has a step along this share of its edge.
-SHARP_EDGE = 0.8
+# Paint has a step along more than the first share of its edge. A shadow is abrupt along less than
+# the second, and abrupt means that the third share of the change lies within a few units.
+SHARP_EDGE, SOFT_EDGE, ABRUPT_SHARE = 0.8, 0.25, 0.65
 # JPEG's errors reach this many of the picture's pixels from an edge, and at most this many units.
 RINGING_PIXELS, WIDEST_RINGING = 12, 25
 # They give gray less chroma than this, and leave a color more than this share of its level.
@@ -69,6 +70,10 @@ RINGING_CHROMA, DEEPEST_RINGING = 48, 0.68
 LAMP_CHROMA, VIVID_CHROMA = 70, 140
 # The level that parts CSS tan, at 210, from the brown of Paint, at 185.
 DARKEST_TAN = 195
+# Shaded sand is lighter than this level, and its green is this share of the way from blue to red.
+DARKEST_SAND, SAND_GREEN = 110, 0.6
+# In units: the height of the writing that a small picture blends into the land.
+TALLEST_BLENDED_WORD = 24
 # How far to look, in units, for the two colors that a soft edge blends.
 BLEND_REACHES = (2, 5, 10, 18)
 
@@ -94,12 +99,21 @@ def name_colors(scan: Scan, raster: Raster) -> dict[str, Flags]:
     if is_tan.any():
         is_tan &= raster.dilate(raster.opening(found["yellow"], 3), 12)
         found["brown"], found["yellow"] = found["brown"] & ~is_tan, found["yellow"] | is_tan
+    if scan.is_photo:  # sand in what is left of a shadow is as dark as brown, but keeps its hue
+        is_sand = found["brown"] & (value > DARKEST_SAND)
+        is_sand &= pixels[1] > pixels[2] + SAND_GREEN * chroma
+        is_sand &= raster.connected(is_sand | found["yellow"], raster.erode(found["yellow"], 2))
+        found["brown"], found["yellow"] = found["brown"] & ~is_sand, found["yellow"] | is_sand
     # Where crayon lies thin, brown and red are as pale as sand, orange or pink.
     for word, tints in (("brown", ("yellow", "pink", "orange")), ("red", ("pink",))):
         is_within = raster.dilate(raster.closing(found[word], 4), 1) & (chroma < VIVID_CHROMA)
         for tint in tints:
             is_tint = found[tint] & is_within & ~raster.opening(found[tint], 3)
             found[word], found[tint] = found[word] | is_tint, found[tint] & ~is_tint
+        # So is a pen's line, for long stretches.
+        is_line = found["pink"] & ~raster.dilate(raster.opening(found["pink"], 2), 1)
+        is_line &= raster.connected(raster.dilate(is_line, 1), found[word])
+        found[word], found["pink"] = found[word] | is_line, found["pink"] & ~is_line
     if scan.is_photo:  # JPEG blurs hue but not lightness, which turns a green's streaks to teal
         is_teal = found["blue"] & (pixels[2] < 1.12 * pixels[1]) & ~raster.opening(found["blue"], 3)
         is_teal &= (chroma < 80) & raster.closing(found["green"], 2)
@@ -220,10 +234,14 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
         offsets = near / near.sum(axis=0) - (light_color / light_color.sum())[:, None, None]
         is_too_dark = near[1] < FAINT_SHADOW * light_color[1] * raster.density(green, 5)
         is_other_paint = is_too_dark | (np.abs(offsets).max(axis=0) > SHADOW_TINT)
-        dark = dark & is_other_paint | _with_sharp_edges(dark, light, levels, raster)
+        other = raster.opening(raster.closing(dark & is_other_paint, 3), 4)
+        other = _outside_shadows(other, dark, colors, levels, raster)
+        dark = other | _with_sharp_edges(dark, green, levels, raster)
         dark = raster.opening(raster.closing(dark, 3), 4)
     is_painted |= raster.dilate(levels, 1) < DEEPEST_RINGING * light_color[1]
     dark = raster.connected(dark, is_painted)
+    if raster.source_pixel > 1:
+        dark &= ~_blended_writing(dark, levels > SHADE_RATIO * light_color[1], raster)
     if dark.any():  # where strokes overlap, dark green is all but black
         limit = np.median(levels[dark & colors["green"]])
         is_as_dark = (colors["green"] | colors["black"]) & (levels <= limit)
@@ -231,15 +249,52 @@ def dark_green(colors: dict[str, Flags], scan: Scan, raster: Raster) -> Flags:
     return colors["green"] & raster.dilate(dark, 1)
 
 
-def _with_sharp_edges(dark: Flags, light: Flags, levels: Pixels, raster: Raster) -> Flags:
-    """The dark patches that meet the light shade in a step, as no shadow does."""
+def _blended_writing(dark: Flags, is_light: Flags, raster: Raster) -> Flags:
+    """Low patches with the land showing through. A small picture turns black letters dark green."""
+    return raster.flags(
+        *(
+            nodes
+            for nodes in raster.components(raster.closing(dark, 3))
+            if np.ptp(nodes // raster.size[0]) < TALLEST_BLENDED_WORD * raster.unit
+            and is_light.ravel()[nodes].mean() > 0.25
+        )
+    )
+
+
+def _with_sharp_edges(dark: Flags, green: Flags, levels: Pixels, raster: Raster) -> Flags:
+    """The dark patches that meet the lighter green in a step, as no shadow does."""
     levels = raster.blur(raster.opening(levels, 3), 1)
     is_step = raster.erode(levels, 3) < SHADE_RATIO * raster.dilate(levels, 3)
+    patches = _edge_shares(is_step, dark, green, raster)
+    return dark & raster.flags(*(nodes for nodes, each in patches if each > SHARP_EDGE))
+
+
+def _outside_shadows(
+    patches: Flags, dark: Flags, colors: dict[str, Flags], levels: Pixels, raster: Raster
+) -> Flags:
+    """A shadow is `dark` that reaches in across the coast and fades out.
+
+    Of the patches within one, only those with an abrupt edge of their own are kept.
+    """
+    # Faint paint has only a small step, but unlike a shadow it makes most of the change at once.
+    levels = raster.blur(raster.opening(levels, 3), 2)
+    is_abrupt = raster.local_range(levels, 4) > ABRUPT_SHARE * raster.local_range(levels, 14)
+    outer, inner = (_edge_shares(is_abrupt, p, colors["green"], raster) for p in (dark, patches))
+    soft = raster.flags(*(nodes for nodes, each in outer if each < SOFT_EDGE))
+    abrupt = raster.flags(*(nodes for nodes, each in inner if each >= SOFT_EDGE))
+    shadows = raster.connected(soft, raster.dilate(raster.opening(colors["blue"], 8), 4))
+    return patches & (abrupt | ~shadows)
+
+
+def _edge_shares(
+    flags: Flags, dark: Flags, green: Flags, raster: Raster
+) -> Iterator[tuple[Numbers, float]]:
+    """Each dark patch that borders the rest of the green, with the flagged share of that border."""
     solid = raster.closing(dark, 3)
-    edge = raster.rim(solid) & raster.dilate(raster.erode(light, 4), 7)
-    patches = raster.components(solid, least_area=10 * SMALLEST_SHADE)
-    sharp = (n for n in patches if share(is_step.ravel()[n], edge.ravel()[n]) > SHARP_EDGE)
-    return dark & raster.flags(*sharp)
+    edge = (raster.rim(solid) & raster.dilate(raster.erode(green & ~dark, 4), 7)).ravel()
+    for nodes in raster.components(solid, least_area=10 * SMALLEST_SHADE):
+        if edge[nodes].any():
+            yield nodes, share(flags.ravel()[nodes], edge[nodes])
 
 
 def darker_shade(flags: Flags, levels: NDArray[np.uint8], raster: Raster) -> Flags | None:

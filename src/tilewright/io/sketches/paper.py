@@ -14,7 +14,7 @@ from tilewright.io.drawn.geometry import rim_sides
 from tilewright.io.pictures.attachment import flattened
 from tilewright.io.sketches import light, pigment
 from tilewright.io.sketches.light import Paper
-from tilewright.io.sketches.raster import Floats, Pixels, Raster, share
+from tilewright.io.sketches.raster import UNITS, Floats, Pixels, Raster, share
 from tilewright.log import log
 
 # The most that a lamp, or daylight, takes from paper's blue or red, as a share of the other.
@@ -31,7 +31,7 @@ BRIGHTEST_PAINT, MOST_GAIN = 235, 1.5
 FLAT_SHARE, GRAINY_SHARE = 0.5, 0.6
 # A photograph of paper has at least this many pixels along its longer side. A lighter background
 # than this level is a digital picture's.
-SMALLEST_PHOTO, LIGHTEST_PAPER = 400, 245
+SMALLEST_PHOTO, LIGHTEST_PAPER = UNITS, 245
 # In levels of 255. Pixels that differ by less than this may have the same paint.
 SAME_PAINT = 24
 # Coloring that needs a higher gamma than this to look firm can have nearly the tint of paper.
@@ -204,7 +204,9 @@ def _find_sheet(pixels: Pixels, is_paper: Flags, raster: Raster) -> Flags:
         return sheet
     is_yellow = (green - blue > 3 * (red - green)) & (green > blue + 40)
     is_drawn = bare | raster.opening((np.maximum(green, blue) > red + COOL_MARGIN) | is_yellow, 1)
-    hull = raster.hull(is_drawn)[0]
+    hull, is_four_sided = raster.hull(is_drawn)
+    if not is_four_sided:  # what it leaves out may be a dim corner of the sheet, and no table
+        hull = raster.hull(is_drawn | raster.connected(is_smooth, green > 0.7 * lightest))[0]
     return raster.erode(hull, EDGE_WIDTH) if hull.mean() > 0.25 else np.ones_like(hull)
 
 

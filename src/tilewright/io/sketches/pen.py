@@ -30,8 +30,6 @@ SMALLEST_COAST = 600
 # Hatching covers more of the paper than the first share, and solid color than the second.
 HATCHING, SOLID = 0.3, 0.85
 RANGE_COLORS = ("gray", "brown")
-# What a pen's color is called where its line is thin.
-PALE_INKS = {"red": "pink", "brown": "pink"}
 
 
 def take_ink(colors: dict[str, Flags], raster: Raster) -> Flags:
@@ -64,7 +62,7 @@ def take_ink(colors: dict[str, Flags], raster: Raster) -> Flags:
             # In the pen's own color, only a stroke that is wider than the pen's is a range.
             firm = raster.opening(thin, radius + 1 if shares[word] > 0.25 else 1)
             ink |= thin & ~_thin_ranges(firm, near_sea, raster)
-        elif word in (pen, PALE_INKS.get(pen)) and (word == "blue" or sea.mean() < 0.1):
+        elif word == pen and (word == "blue" or sea.mean() < 0.1):
             ink |= thin
     colors |= {word: flags & ~ink for word, flags in colors.items()}
     return ink
