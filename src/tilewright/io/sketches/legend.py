@@ -20,9 +20,10 @@ from tilewright.errors import (
 )
 from tilewright.grid import Flags
 from tilewright.io.sketches import pen
-from tilewright.io.sketches.colors import WORDS, dark_green, darker_shade, word_for
+from tilewright.io.sketches.colors import WORDS, word_for
 from tilewright.io.sketches.paper import Scan
 from tilewright.io.sketches.raster import Pixels, Raster, share
+from tilewright.io.sketches.shades import dark_green, darker_shade
 from tilewright.log import log
 
 LAND, WATER, FOREST, MOUNTAINS = "open", "water", "forest", "mountains"
