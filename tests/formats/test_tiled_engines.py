@@ -98,7 +98,7 @@ def test_tiled_phaser_and_yati_all_center_a_tile_on_its_cell(tmp_path, layout):
     early = {"even-r": (cell[0] / 2, 0), "even-q": (0, cell[1] / 2)}.get(layout, (0, 0))
     for layer in document["layers"]:
         assert "compression" not in layer
-        assert property_values(layer) == {"y_sort_enabled": True}
+        assert property_values(layer)["y_sort_enabled"] is True
         shift = np.array([layer.get("offsetx", 0), layer.get("offsety", 0)])
         for tileset in document["tilesets"]:
             offset = np.array([tileset["tileoffset"][axis] for axis in "xy"])
@@ -131,7 +131,7 @@ def test_walls_and_fences_collide_in_tmj_and_tmx(tmp_path, tiled):
     tiled("tiled", "--export-map", "json", tmp_path / "a.tmx", tmp_path / "export.tmj")
     exported = json.loads((tmp_path / "export.tmj").read_text())
     assert collision_shapes(exported) == expected
-    assert property_values(exported["layers"][0]) == {"y_sort_enabled": True}
+    assert property_values(exported["layers"][0])["y_sort_enabled"] is True
     assert not exported["layers"][0].get("compression")
 
 
@@ -154,7 +154,7 @@ def test_a_large_sheet_is_split_into_pictures_that_unity_does_not_shrink(tmp_pat
         edit.set_masks("fence", np.arange(256).reshape(16, 16))
     tilesets = save_as_json(board, tmp_path, scale=4.25)["tilesets"]
     assert max(each[key] for each in tilesets for key in ("imagewidth", "imageheight")) <= 2048
-    assert len({each["name"] for each in tilesets}) == len(tilesets) == 4
+    assert len({each["name"] for each in tilesets}) == len(tilesets) == 2
     assert tw.load(tmp_path / "a.tmj") == board
 
 

@@ -80,7 +80,8 @@ def test_the_wall_set_is_complete_and_fits_together_for_the_terrain_brush(tmp_pa
     (walls,) = (tileset for tileset in document["tilesets"] if "wangsets" in tileset)
     ids = {tile["tileid"]: tile["wangid"] for tile in walls["wangsets"][0]["wangtiles"]}
     # Tiled stores no id for the lone wall, which has no color on any side.
-    assert (len(walls["tiles"]), len(set(map(tuple, ids.values())) - {(0,) * 8})) == (47, 46)
+    names = [item["value"] for tile in walls["tiles"] for item in tile["properties"]]
+    assert (names.count("wall"), len(set(map(tuple, ids.values())) - {(0,) * 8})) == (47, 46)
     cells = next(cells for layer, cells in layers_of(document) if layer["name"] == "wall")
     sides = np.array(
         [[ids.get(int(gid) - walls["firstgid"], [0] * 8) for gid in row] for row in cells]
@@ -137,6 +138,15 @@ class TmjFile:
             if [item["value"] for item in tile["properties"]] == [terrain, mask]
         )
 
+    def layer_with(self, terrain, cell):
+        gids = {
+            tileset["firstgid"] + tile["id"]
+            for tileset in self.document["tilesets"]
+            for tile in tileset["tiles"]
+            if tile["properties"][0]["value"] == terrain
+        }
+        return next(cells for cells in self.cells.values() if cells[cell] in gids)
+
     def objects(self, name):
         return next(layer["objects"] for layer in self.document["layers"] if layer["name"] == name)
 
@@ -159,7 +169,7 @@ def test_a_changed_hex_comes_back_as_that_terrain_and_mask(tmp_path):
     forest = file.cells["forest"]
     forest[0, 0], forest[1, 1] = forest[1, 1], 0
     file.cells["road"][1, 3] = file.gid("road", 5)
-    file.cells["water"][3, 4] = file.gid("forest", 21)
+    file.layer_with("water", (3, 4))[3, 4] = file.gid("forest", 21)
     with board.edit() as edit:
         edit.erase("forest", (1, 1))
         edit.set_mask("forest", (2, 1), "N")
@@ -218,9 +228,7 @@ def test_a_flipped_or_turned_tile_has_the_mask_that_tiled_shows(tmp_path, tiled,
         file.gid("rail", int(board.masks("rail")[1, 0])) | np.arange(16, dtype=np.uint32) << 28
     )
     masks = file.reload().masks("rail")
-    shown = rasterize_map(
-        tiled, file.path, tmp_path / "a.png", ["grass", "floor", "grid", "tufts", "rail_end"]
-    )
+    shown = rasterize_map(tiled, file.path, tmp_path / "a.png", file.cells.keys() - {"rail"})
     picture, alpha = tw.lay_out(tw.load(file.path), style="tiles"), np.asarray(shown)[..., 3]
     for col in range(0, 32, 2):
         for side in board.grid._straight_sides:

@@ -296,14 +296,28 @@ def test_a_layer_that_was_added_to_our_map_blocks_and_is_kept(tmp_path, markup):
 
 def test_our_tiles_are_not_drawn_again_once_someone_has_repainted_them(tmp_path):
     tw.save(board_from("S.#/..G"), path := tmp_path / "a.tmx", scale=SMALL)
-    with Image.open(tmp_path / "a_tiles" / "wall.png") as ours:
-        Image.new("RGBA", ours.size, "blue").save(tmp_path / "a_tiles" / "wall.png")
+    with Image.open(tmp_path / "a_tiles" / "tiles-1.png") as ours:
+        Image.new("RGBA", ours.size, "blue").save(tmp_path / "a_tiles" / "tiles-1.png")
     board = tw.load(path)
     with board.edit() as edit:
         edit.paint("water", (1, 0))
     tw.save(board, path)
     assert tw.load(path) == board
     assert tw.render(tw.load(path), style="tiles").getpixel((20, 4))[:3] == (0, 0, 255)
+
+
+def test_a_copy_of_one_of_our_layers_is_the_users_and_stays(tmp_path):
+    tw.save(board_from("S.#/..G"), path := tmp_path / "a.tmj", scale=SMALL)
+    document = json.loads(path.read_text())
+    copy = document["layers"][0] | {"name": "floor 2", "id": 99}
+    path.write_text(json.dumps(document | {"layers": [*document["layers"], copy]}))
+    board = tw.load(path)
+    with board.edit() as edit:
+        edit.paint("water", (1, 0))
+    tw.save(board, path)
+    layers = json.loads(path.read_text())["layers"]
+    assert (copy in layers, "Tilewright edits" in path.read_text()) == (True, False)
+    assert tw.load(path) == board
 
 
 def test_a_map_of_version_1_is_drawn_again_unless_it_was_decorated(tmp_path):
@@ -347,7 +361,7 @@ def test_rooms_keep_their_objects(tmp_path):
 def test_tile_pictures_never_replace_other_content(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "level_tiles").mkdir()
-    (tmp_path / "level_tiles" / "wall.png").write_bytes(b"mine")
+    (tmp_path / "level_tiles" / "tiles-1.png").write_bytes(b"mine")
     command = "generate crypt --rows 22 --cols 30 --scale 0.25 -o level.tmx --seed"
     assert main([*command.split(), "1"]) == 0
     shutil.copy("level.tmx", "copy.tmx")
@@ -356,7 +370,7 @@ def test_tile_pictures_never_replace_other_content(tmp_path, monkeypatch):
     before = set((tmp_path / "level_tiles").iterdir())
     assert main([*command.split(), "2"]) == 0
     assert set((tmp_path / "level_tiles").iterdir()) == before
-    assert (tmp_path / "level_tiles" / "wall.png").read_bytes() == b"mine"
+    assert (tmp_path / "level_tiles" / "tiles-1.png").read_bytes() == b"mine"
     assert tw.render(tw.load("copy.tmx"), style="tiles") == picture
 
 

@@ -20,9 +20,6 @@ TABLETOPS = ("foundry", "roll20")
 class ExportOptions(WriteOptions, PictureOptions):
     """What every such format takes."""
 
-    # A Tiled map of version 1 is compared with a drawing that has only the tiles of that version.
-    has_first_tiles: bool = False
-
 
 @dataclass(frozen=True, kw_only=True)
 class PngOptions(ExportOptions):

@@ -1,24 +1,29 @@
 """Builds a Tiled map in our own tiles, in the shape of Tiled's JSON."""
 
+from collections import defaultdict
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tilewright.board import Board
-from tilewright.errors import InputError
 from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import elements
-from tilewright.export.tiled.tile_sheets import TileSheets
+from tilewright.export.tiled.tilesets import tilesets_of
+from tilewright.export.tiles.merging import merge_layers
+from tilewright.export.tiles.tile_map import TileMap, check_map_size
 from tilewright.grid import Geometry
 from tilewright.io.parsing import Json
 from tilewright.io.tiled import gids, roundtrip
-from tilewright.io.tiled.model import BOARD_PROPERTY
+from tilewright.io.tiled.model import BOARD_PROPERTY, LAYER_PROPERTY
 from tilewright.io.tiled.objects import MARKER_LAYER, ROOM_LAYER, ROUTE_LAYER
 from tilewright.io.tiled.projection import Projection
 from tilewright.log import log
 from tilewright.scene import Scene
 
-MAX_TILED_CELLS = 2**22
+TILED_MAP = "A Tiled map"
 # Layers are compressed past these numbers of cells in all. Phaser reads only plain layers, and only
 # TMJ, but Tiled keeps the compression when it exports a TMX as that.
 MAX_PLAIN_TMX_CELLS, MAX_PLAIN_TMJ_CELLS = 2**20, 2**25
@@ -55,44 +60,51 @@ class MapTiles(NamedTuple):
     embedded: str
 
 
-def check_map_size(board: Board) -> None:
-    if board.grid.window.area > MAX_TILED_CELLS:
-        raise InputError(
-            f"A Tiled map is written for up to {MAX_TILED_CELLS:,} cells, and this one has "
-            f"{board.grid.window.area:,}. Use a smaller map, or .npz."
-        )
-
-
-def _draw_tiles(board: Board, options: ExportOptions) -> TileSheets:
-    check_map_size(board)
+def draw_tiles(board: Board, scale: float, *, has_settings: bool = True) -> TileMap:
+    """For `has_settings`, see the atlas's `TileLayers`."""
+    check_map_size(board, TILED_MAP)
     # Each of these imports a whole style.
-    if board.grid.is_hex:
-        from tilewright.export.tiled.hex_tiles import hex_tiles
+    if not board.grid.is_hex:
+        from tilewright.export.tiles.squares import square_tiles
 
-        return hex_tiles(board, options.scale, has_settings=not options.has_first_tiles)
-    from tilewright.export.tiled.square_tiles import square_tiles
+        return square_tiles(board, scale)
+    from tilewright.export.tiles import hexes
 
-    return square_tiles(board, options.scale)
+    tile_map = TileMap(hexes.hex_geometry(board.grid, scale), board.terrains)
+    hexes.add_mask_tiles(tile_map, (board.terrains[name] for name in board.layers()))
+    hexes.add_hex_layers(tile_map, board, has_settings=has_settings)
+    return tile_map
 
 
 def build_map(scene: Scene, options: ExportOptions) -> Json:
     """The tilesets' pictures are added to `options.companions`."""
     board = scene.board
-    sheets = _draw_tiles(board, options)
-    packed, folder = sheets.pack(), tilesets_folder(options.path)
+    tile_map = draw_tiles(board, options.scale)
+    packed, folder = tilesets_of(tile_map), tilesets_folder(options.path)
     for tileset, png in zip(packed.tilesets, packed.pictures, strict=True):
         placed = options.companions.add(folder / tileset["image"], png)
         tileset["image"] = f"{folder.name}/{placed.name}"
 
     offset = zip(("offsetx", "offsety"), packed.layer_offset, strict=True)
-    settings: Json = {key: pixels for key, pixels in offset if pixels}
-    # Godot then draws nearer sprites over farther ones, as Tiled does.
-    settings["properties"] = elements.properties({"y_sort_enabled": True})
-    layers = [({"name": each.name} | settings, packed.gids[each.cells]) for each in sheets.layers]
-    embedded = roundtrip.embed_board(board, sheets.tile_counts())
-    return assemble_map(
-        scene, MapTiles(sheets.geometry, packed.tilesets, layers, embedded), options
-    )
+    shared: Json = {key: pixels for key, pixels in offset if pixels}
+    layers = []
+    for name, cells, _ in merge_layers(tile_map):
+        # With the first, Godot draws nearer sprites over farther ones, as Tiled does.
+        properties = elements.properties({"y_sort_enabled": True, LAYER_PROPERTY: name})
+        layers.append(({"name": name, **shared, "properties": properties}, packed.gids[cells]))
+    embedded = roundtrip.embed_board(board, _tile_counts(tile_map))
+    tiles = MapTiles(tile_map.geometry, packed.tilesets, layers, embedded)
+    return assemble_map(scene, tiles, options)
+
+
+def _tile_counts(tile_map: TileMap) -> dict[str, NDArray[np.uint8]]:
+    """How many tiles stand for each terrain on each cell."""
+    shape = tile_map.geometry.grid.shape
+    counts = defaultdict[str, NDArray[np.uint8]](lambda: np.zeros(shape, np.uint8))
+    for layer in tile_map.layers:
+        for name in tile_map.terrains_on(layer.cells):
+            counts[name] += tile_map.stands_for(name)[layer.cells]
+    return counts
 
 
 def assemble_map(scene: Scene, tiles: MapTiles, options: ExportOptions) -> Json:

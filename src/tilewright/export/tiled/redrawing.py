@@ -2,21 +2,24 @@
 
 import json
 import zlib
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.export.options import ExportOptions
-from tilewright.export.tiled.hex_tiles import hex_scale
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.map_text import Node
-from tilewright.export.tiled.new_map import build_map
-from tilewright.export.tiled.square_tiles import square_scale
-from tilewright.io.format import Companions
+from tilewright.export.tiled.new_map import build_map, draw_tiles
+from tilewright.export.tiles.hexes import hex_scale
+from tilewright.export.tiles.squares import square_scale
+from tilewright.export.tiles.tile_map import TileMap
 from tilewright.io.tiled import gids, roundtrip
 from tilewright.io.tiled.document import TiledMap
-from tilewright.io.tiled.model import BOARD_PROPERTY
+from tilewright.io.tiled.model import BOARD_PROPERTY, LAYER_PROPERTY
+from tilewright.io.tiled.projection import Projection
 from tilewright.scene import Scene
 
 # The map property that holds the `art_checksum` of the map as we wrote it.
@@ -50,9 +53,12 @@ def _decoration_checksum(document: TiledMap) -> int:
     for layer in roundtrip.our_layers(document):
         used, keys = gids.unique(layer.gids)
         hashes = np.array([_decoration_hash(document, gid) for gid in used.tolist()], np.uint32)
-        if hashes.any():
-            checksum += zlib.crc32(hashes[keys].tobytes())
+        checksum += _layer_checksum(hashes[keys])
     return checksum
+
+
+def _layer_checksum(hashes: NDArray[np.uint32]) -> int:
+    return zlib.crc32(hashes.tobytes()) if hashes.any() else 0
 
 
 def _decoration_hash(document: TiledMap, gid: int) -> int:
@@ -62,22 +68,30 @@ def _decoration_hash(document: TiledMap, gid: int) -> int:
     tileset, tile_id = document.find_tile(gid)
     if tileset.is_ours and "terrain" in tileset.tile(tile_id).property_values():
         return 0
-    identity = f"{tileset.data.name} {tile_id} {gid & ~gids.ID_BITS}"
-    return zlib.crc32(identity.encode(errors="replace"))
+    return _tile_hash(tileset.data.name, tile_id, gid & ~gids.ID_BITS)
 
 
-def is_art_untouched(document: TiledMap, options: ExportOptions) -> bool:
+def _tile_hash(tileset: str, tile_id: int, flips: int = 0) -> int:
+    return zlib.crc32(f"{tileset} {tile_id} {flips}".encode(errors="replace"))
+
+
+def _first_decoration_checksum(tile_map: TileMap) -> int:
+    """As version 1 wrote these tiles: each sheet as a tileset, and the layers unmerged."""
+    counts, hashes = Counter[str](), np.zeros(len(tile_map.tiles) + 1, np.uint32)
+    for number, tile in tile_map.tiles.items():
+        hashes[number] = 0 if tile.terrains else _tile_hash(tile.sheet, counts[tile.sheet])
+        counts[tile.sheet] += 1
+    return sum(_layer_checksum(hashes[layer.cells]) for layer in tile_map.layers)
+
+
+def is_art_untouched(document: TiledMap) -> bool:
     """If not, drawing our layers again would destroy what someone did to them."""
     if CHECKSUM_PROPERTY in document.properties:
         return bool(document.properties[CHECKSUM_PROPERTY] == art_checksum(document))
     # A map of version 1 has no checksum, so it is compared with a trial drawing.
-    trial = replace(
-        options, scale=scale_of(document), companions=Companions(), has_first_tiles=True
-    )
-    scene = Scene(roundtrip.embedded_board(document))
-    drawn = TiledMap(build_map(scene, trial), document.dependencies)
-    is_same_size = drawn.projection == document.projection
-    return is_same_size and _decoration_checksum(drawn) == _decoration_checksum(document)
+    drawn = draw_tiles(roundtrip.embedded_board(document), scale_of(document), has_settings=False)
+    is_same_size = Projection(drawn.geometry).to_json() == document.projection.to_json()
+    return is_same_size and _first_decoration_checksum(drawn) == _decoration_checksum(document)
 
 
 def redraw(editor: MapEditor, board: Board, options: ExportOptions) -> None:
@@ -98,6 +112,7 @@ def redraw(editor: MapEditor, board: Board, options: ExportOptions) -> None:
         if old := reusable.pop(new.name, None):
             node = editor.node(old)
             editor.set_cells(old, cells)
+            editor.set_property(LAYER_PROPERTY, new.name, node)
             for key in ("offsetx", "offsety"):
                 if key in settings or getattr(old.data, key) is not None:
                     editor.text.set(node, key, settings.get(key, 0))

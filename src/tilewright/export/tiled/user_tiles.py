@@ -23,8 +23,9 @@ from tilewright.errors import InputError
 from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.map_editor import MapEditor
-from tilewright.export.tiled.new_map import MapTiles, check_map_size, tilesets_folder
-from tilewright.export.tiled.tile_sheets import TILESET_VERSION
+from tilewright.export.tiled.new_map import TILED_MAP, MapTiles, tilesets_folder
+from tilewright.export.tiled.tilesets import TILESET_VERSION
+from tilewright.export.tiles.tile_map import check_map_size
 from tilewright.files.images import is_image
 from tilewright.grid import Geometry
 from tilewright.io import twmap
@@ -50,7 +51,7 @@ WANG_TYPES = {STRAIGHT_COUNT: "edge", BLOB_COUNT: "mixed"}
 
 def user_tiles(board: Board, tileset: TilesetFile, options: ExportOptions) -> MapTiles:
     """The user's tileset comes first, so a tile's global id is its index plus one."""
-    check_map_size(board)
+    check_map_size(board, TILED_MAP)
     geometry, layers = arrange(board, tileset)
     shift = tileset.id_count
     stand_ins = _StandIns(board, geometry, layers)

@@ -160,7 +160,7 @@ def _write_edits(
         user_tiles.redraw(editor, tileset, before, shown, options)
         objects.update_rooms(editor, board)
     elif document.is_ours and (must_redraw or old_edits or _needs_redrawing(before, board)):
-        is_redrawn = redrawing.is_art_untouched(document, options)
+        is_redrawn = redrawing.is_art_untouched(document)
     if is_redrawn:
         redrawing.redraw(editor, _without_added_layers(document, before, board), options)
         objects.update_rooms(editor, board)

@@ -17,6 +17,8 @@ Value = TypeVar("Value")
 
 # On a map, this property holds the board as we saved it. On a tileset, it marks one of ours.
 BOARD_PROPERTY = "tilewright"
+# On a layer of our tiles, the name that we gave it. A copy has another name, and is the user's.
+LAYER_PROPERTY = "tilewright_layer"
 # On the user's tileset in a map that we wrote, this holds its `TileRules` as JSON.
 RULES_PROPERTY = "tilewright_rules"
 # On each tile layer that we drew with that tileset, this says what the layer shows.

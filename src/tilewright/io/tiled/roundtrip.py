@@ -29,11 +29,17 @@ from tilewright.io.renaming import is_name_on
 from tilewright.io.tiled import blobs, gids, objects, user_tiles
 from tilewright.io.tiled.document import Layer, TiledMap, TileLayer, Tileset
 from tilewright.io.tiled.inference import infer_terrain
-from tilewright.io.tiled.model import BOARD_PROPERTY, LayerData, TilesetData, validate
+from tilewright.io.tiled.model import (
+    BOARD_PROPERTY,
+    LAYER_PROPERTY,
+    LayerData,
+    TilesetData,
+    validate,
+)
 
 # In the embedded board, these attributes count the tiles that stood for each terrain on each cell.
 COUNT_PREFIX = "tilewright tiles of "
-# The one layer of ours that no tileset is named after.
+# In a map with a tileset for each sheet, the one layer of ours that none is named after.
 GROUND_LAYER = "grass"
 
 Masks = NDArray[np.int64]
@@ -68,9 +74,13 @@ def our_tilesets(document: TiledMap) -> list[Tileset]:
 
 
 def our_layers(document: TiledMap) -> list[TileLayer]:
-    """The tile layers that we drew. Each is named after a tileset, and may have a number."""
+    """The tile layers that we drew."""
     if document.user_tileset is not None:
         return list(user_tiles.drawn_layers(document).values())
+    given = {each: each.data.property_values().get(LAYER_PROPERTY) for each in document.tile_layers}
+    if any(given.values()):
+        return [layer for layer, name in given.items() if layer.name == name]
+    # In a map without that property, each is named after a tileset, and may have a number.
     sheets = [tileset.data.name for tileset in our_tilesets(document)]
 
     def is_ours(layer: Layer) -> bool:

@@ -1,47 +1,83 @@
-"""The atlas's layers of sprites as Tiled tiles, with every transition already chosen."""
+"""The atlas's layers of sprites as tiles, with every transition already chosen."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
 
-from tilewright.board import Board
+from tilewright.board import OPEN, Board, Terrain
 from tilewright.drawing.atlas.art import art_name, art_of
-from tilewright.drawing.atlas.art.catalog import SpriteSheet, named_sheet
+from tilewright.drawing.atlas.art.catalog import AreaArt, SpriteSheet, named_sheet
 from tilewright.drawing.atlas.art.ground import OPEN_GROUND
-from tilewright.drawing.atlas.cache import SpriteCache, geometry_at
+from tilewright.drawing.atlas.cache import ZOOMS, SpriteCache, geometry_at
+from tilewright.drawing.atlas.classic_sprites import brush_sprite
 from tilewright.drawing.atlas.layers import TileLayers, Tiles
 from tilewright.drawing.registry import HEX_SIZE
 from tilewright.drawing.shape import CellShape
-from tilewright.export.tiled.tile_sheets import TerrainMask, TileSheets
-from tilewright.grid import Geometry
+from tilewright.errors import bad_value
+from tilewright.export.tiles.tile_map import Brush, TerrainMask, TileMap
+from tilewright.grid import Geometry, Grid
+from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
 from tilewright.io.tiled.model import TERRAIN_KEYS
+from tilewright.scene.autotiling import HEX_COUNT
 
 # The bits of one mask, where it is packed into an integer.
 MASK_BITS = 7
+# Of the props in the middle of an area, where one mask would repeat most.
+BRUSH_VARIANTS = 4
 
 
-def hex_tiles(board: Board, scale: float, *, has_settings: bool) -> TileSheets:
-    sized = geometry_at(board.grid, scale)
-    # Versions of Tiled round odd sizes differently.
-    geometry = Geometry(board.grid, sized.width + sized.width % 2, sized.height + sized.height % 2)
-    sheets, cache = TileSheets(geometry, board.terrains), SpriteCache.of(geometry)
-    # Every mask gets a tile, so that any shape of a terrain can be painted in Tiled.
-    for name in board.layers():
-        terrain = board.terrains[name]
+def hex_geometry(grid: Grid, scale: float, length_step: int = 2) -> Geometry:
+    """Its length from point to point is rounded up to a multiple of `length_step`.
+
+    That is even at least, as versions of Tiled round odd sizes differently.
+    """
+    if scale > ZOOMS[-1]:
+        raise bad_value("scale", scale, f"give up to {ZOOMS[-1]} for tiles of hexes")
+    sized = geometry_at(grid, scale)
+    length, breadth = sized._upright(sized.width, sized.height)
+    return Geometry(grid, *sized._upright(length + -length % length_step, breadth))
+
+
+def add_mask_tiles(tile_map: TileMap, terrains: Iterable[Terrain]) -> None:
+    """A tile for every mask, so that any shape of a terrain can be laid by hand."""
+    cache = SpriteCache.of(tile_map.geometry)
+    for terrain in terrains:
         sheet = named_sheet(art_name(terrain), art_of(terrain))
-        for mask in range(1, board.grid.center_mask + 1):
-            draw = partial(cache.sprite, sheet, mask, 0)
-            sheets.tile_number(_file_name(sheet), (sheet.name, mask, 0), [(name, mask)], draw)
+        for mask in range(1, CENTER + 1):
+            draw, meant = partial(cache.sprite, sheet, mask, 0), [(terrain.name, mask)]
+            tile_map.tile_number(_file_name(sheet), (sheet.name, mask, 0), meant, draw)
+
+
+def add_brushes(tile_map: TileMap, terrains: Iterable[Terrain]) -> None:
+    """For an editor that autotiles hexes. It lays one tile on each, and so no fringe."""
+    cache = SpriteCache.of(tile_map.geometry)
+
+    def number_of(terrain: Terrain, mask: int, variant: int) -> int:
+        shown = EVERY_SIDE if terrain.name == OPEN else mask
+        draw, meant = partial(brush_sprite, cache, terrain, shown, variant), [(terrain.name, mask)]
+        return tile_map.tile_number(f"{art_name(terrain)} brush", (shown, variant), meant, draw)
+
+    for terrain in terrains:
+        art, choices = art_of(terrain), [(mask, 0) for mask in range(1, CENTER + 1)]
+        if isinstance(art, AreaArt) and art.decoration:
+            count = min(BRUSH_VARIANTS, art.decoration.sheet.variants)
+            choices += [(EVERY_SIDE, variant) for variant in range(1, count)]
+        numbers = [number_of(terrain, mask, variant) for mask, variant in choices]
+        tile_map.brushes[terrain.name] = Brush(HEX_COUNT, numbers)
+
+
+def add_hex_layers(tile_map: TileMap, board: Board, *, has_settings: bool = True) -> None:
+    cache = SpriteCache.of(tile_map.geometry)
     layers = TileLayers(board, board.grid.window, has_settings=has_settings)
     for plane in layers:
         if plane.any():
-            _add_layer(sheets, cache, board, layers, plane)
-    return sheets
+            _add_layer(tile_map, cache, board, layers, plane)
 
 
 def hex_scale(geometry: Geometry) -> float:
-    """The scale at which `hex_tiles` gives this size. A hex's two lengths are rounded apart."""
+    """The scale at which `hex_geometry` gives this size. A hex's two lengths are rounded apart."""
     size = CellShape(geometry).size
 
     def misfit(scale: float) -> tuple[int, float]:
@@ -62,9 +98,9 @@ def _file_name(sheet: SpriteSheet) -> str:
 
 
 def _add_layer(
-    sheets: TileSheets, cache: SpriteCache, board: Board, layers: TileLayers, plane: Tiles
+    tile_map: TileMap, cache: SpriteCache, board: Board, layers: TileLayers, plane: Tiles
 ) -> None:
-    """Add one plane as a layer of Tiled's tiles.
+    """Add one plane as a layer of tiles.
 
     A sprite's mask may differ from the board's, which the tile must give back when it is read. So
     a tile's key names the sprite together with the masks of the terrains that it stands for.
@@ -90,7 +126,7 @@ def _add_layer(
         tile, number = divmod(key, len(claims))
         sheet, mask, variant = layers.sprite_of(tile)
         draw, claimed = partial(cache.sprite, sheet, mask, variant), claims[number]
-        return sheets.tile_number(
+        return tile_map.tile_number(
             _file_name(sheet), (sheet.name, mask, variant), claimed[: len(TERRAIN_KEYS)], draw
         )
 
@@ -99,4 +135,4 @@ def _add_layer(
         if tile:
             hexes[sheet_of[tile]] += count
     commonest = max(hexes, key=hexes.__getitem__)
-    sheets.add_layer("grass" if commonest == OPEN_GROUND else commonest.stem, keys, number_of)
+    tile_map.add_layer("grass" if commonest == OPEN_GROUND else commonest.stem, keys, number_of)

@@ -1,4 +1,4 @@
-"""A map of squares as tiles in the ink style, with a wall set for Tiled's terrain brush."""
+"""A map of squares as tiles in the ink style, with a set of walls for a terrain brush."""
 
 from functools import partial
 
@@ -18,11 +18,11 @@ from tilewright.drawing.ink.symbols import Symbol, SymbolArt, symbol_sprite
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LARGEST_PAINTED
-from tilewright.export.tiled.tile_sheets import TileSheets
+from tilewright.export.tiles.tile_map import Brush, TileMap
 from tilewright.grid import Geometry
 from tilewright.grid.layouts import COMPASS_STEPS
 from tilewright.io.tiled import blobs
-from tilewright.scene.autotiling import hash_cells
+from tilewright.scene.autotiling import BLOB_COUNT, hash_cells
 
 SMALLEST_TILE = 8
 MASK_COUNT = blobs.CENTER + 1
@@ -31,31 +31,31 @@ FLOOR_VARIANTS = 8
 SAMPLE = 5
 WALKWAY_OPACITY = 0.35
 SHORE_INSET = 0.06  # of a cell
-WANG_COLOR = {"name": "Wall", "color": "#2a2420", "tile": -1, "probability": 1}
 
 
-def square_tiles(board: Board, scale: float) -> TileSheets:
+def square_tiles(board: Board, scale: float) -> TileMap:
     size = min(max(round(SQUARE_SIZE * scale), SMALLEST_TILE), LARGEST_PAINTED)
     shape = CellShape.of_size(board.grid, size)
-    sheets = TileSheets(shape.geometry, board.terrains)
+    tile_map = TileMap(shape.geometry, board.terrains)
     rows, cols = np.ogrid[board.grid.window.slices]
-    sheets.add_layer(
+    tile_map.add_layer(
         "floor",
         hash_cells(rows, cols, "floor tiles", FLOOR_VARIANTS) + 1,
-        lambda key: sheets.tile_number("floor", key, [], partial(_floor_tile, size, key - 1)),
+        lambda key: tile_map.tile_number("floor", key, [], partial(_floor_tile, size, key - 1)),
+        merging="apart",
     )
     walls = tagged("wall", among=board.terrains)
     layers = {name: art_of(board.terrains[name]) for name in board.layers() if name not in walls}
     for name, art in layers.items():
         if not isinstance(art, SymbolArt):
-            _add_terrain(sheets, shape, board, name, art)
-    _add_furniture(sheets, shape, board)
+            _add_terrain(tile_map, shape, board, name, art)
+    _add_furniture(tile_map, shape, board)
     for name in walls:
-        _add_walls(sheets, board, size, name)
+        _add_walls(tile_map, board, size, name)
     for name, art in layers.items():
         if isinstance(art, SymbolArt):
-            _add_symbols(sheets, shape, board, name, art)
-    return sheets
+            _add_symbols(tile_map, shape, board, name, art)
+    return tile_map
 
 
 def square_scale(geometry: Geometry) -> float:
@@ -68,7 +68,7 @@ def _crop_tile(sprite: Sprite, size: int, row: int = 0, col: int = 0) -> Sprite:
 
 
 def _add_terrain(
-    sheets: TileSheets, shape: CellShape, board: Board, name: str, art: Liquid | CellArt | None
+    tile_map: TileMap, shape: CellShape, board: Board, name: str, art: Liquid | CellArt | None
 ) -> None:
     keys = board.masks(name).astype(np.int64)
     if _is_water(art):
@@ -87,9 +87,9 @@ def _add_terrain(
 
     def number_of(key: int) -> int:
         pool_mask, mask = divmod(key, MASK_COUNT)
-        return sheets.tile_number(name, pool_mask, [(name, mask)], partial(draw, mask, pool_mask))
+        return tile_map.tile_number(name, pool_mask, [(name, mask)], partial(draw, mask, pool_mask))
 
-    sheets.add_layer(name, keys, number_of)
+    tile_map.add_layer(name, keys, number_of, merging="together")
 
 
 def _is_water(art: TerrainArt) -> bool:
@@ -142,53 +142,42 @@ def _wall_tile(size: int, mask: int) -> Sprite:
     return _ground_tile(is_wall, size, middle, middle)
 
 
-def _add_walls(sheets: TileSheets, board: Board, size: int, name: str) -> None:
+def _add_walls(tile_map: TileMap, board: Board, size: int, name: str) -> None:
     """The whole set is there even on a map with no walls, ready to be painted."""
     numbers = {
-        blob: sheets.tile_number(name, blob, [(name, blob)], partial(_wall_tile, size, blob))
+        blob: tile_map.tile_number(name, blob, [(name, blob)], partial(_wall_tile, size, blob))
         for blob in blobs.BLOBS
     }
-    # Tiled's eight places run clockwise from the top, as our bits do.
-    wang_tiles = [
-        {"tileid": place, "wangid": [blob >> side & 1 for side in range(len(COMPASS_STEPS))]}
-        for place, blob in enumerate(blobs.BLOBS)
-    ]
-    sheets.wang_sets[name] = {
-        "name": f"{name.capitalize()}s",
-        "type": "mixed",
-        "tile": -1,
-        "colors": [WANG_COLOR],
-        "wangtiles": wang_tiles,
-    }
+    tile_map.brushes[name] = Brush(BLOB_COUNT, list(numbers.values()))
     shown = blobs.tile_masks(board, name, board.masks(name))
-    sheets.add_layer(name, shown, numbers.__getitem__)
+    tile_map.add_layer(name, shown, numbers.__getitem__, merging="apart")
 
 
 def _add_symbols(
-    sheets: TileSheets, shape: CellShape, board: Board, name: str, art: SymbolArt
+    tile_map: TileMap, shape: CellShape, board: Board, name: str, art: SymbolArt
 ) -> None:
     masks = board.masks(name)
     numbers = np.zeros(board.shape, np.int64)
     for cell, symbol in contents.terrain_symbols(masks, has_tag(board, "wall"), shape, art).items():
         draw = partial(_symbol_tile, shape, symbol)
-        numbers[cell] = sheets.tile_number(name, symbol, [(name, int(masks[cell]))], draw)
-    sheets.add_layer(name, numbers, int)
+        numbers[cell] = tile_map.tile_number(name, symbol, [(name, int(masks[cell]))], draw)
+    tile_map.add_layer(name, numbers, int, merging="together")
 
 
 def _symbol_tile(shape: CellShape, symbol: Symbol) -> Sprite:
     return _crop_tile(symbol_sprite(shape, symbol), shape.size)
 
 
-def _add_furniture(sheets: TileSheets, shape: CellShape, board: Board) -> None:
+def _add_furniture(tile_map: TileMap, shape: CellShape, board: Board) -> None:
     numbers = np.zeros(board.shape, np.int64)
     for (top, left), piece in contents.pieces_of(board):
         for row, col in np.ndindex(piece.rows, piece.cols):
             draw = partial(_piece_tile, shape, piece, row, col)
-            numbers[top + row, left + col] = sheets.tile_number(
-                "furniture", (piece, row, col), [], draw
+            numbers[top + row, left + col] = tile_map.tile_number(
+                "furniture", (piece, row, col), [], draw, piece.name
             )
     if numbers.any():
-        sheets.add_layer("furniture", numbers, int)
+        tile_map.add_layer("furniture", numbers, int, merging="apart")
 
 
 def _piece_tile(shape: CellShape, piece: contents.PlacedPiece, row: int, col: int) -> Sprite:

@@ -1,0 +1,147 @@
+"""Merges a map's layers of tiles, so that there are few and the picture stays the same.
+
+Two tiles must keep their order only if they overlap. So each tile in turn goes to the lowest layer
+that has room for it and lies over all that it overlaps. To tell that, a cell is cut into 8 × 8
+blocks, and a tile's footprint on a cell has one bit for each block where it shows.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tilewright.export.tiles.tile_map import TileLayer, TileMap, TileNumbers
+from tilewright.grid import Flags, Geometry, Grid
+
+GROUND_LAYER = "ground"
+BLOCKS_ACROSS = 8
+# No sprite of ours shows on a cell that is more rows or columns away than this.
+MARGIN = 2
+SIDE = 2 * MARGIN + 1
+
+Bits = NDArray[np.uint64]
+Indices = NDArray[np.intp]
+
+
+class _Touches(NamedTuple):
+    """Some of a layer's tiles, by their order in it, each with a cell and its footprint there."""
+
+    tiles: Indices
+    cells: Indices
+    bits: Bits
+
+
+class _Pile:
+    """The merged layers so far. Cells are counted in reading order, over the map and a margin."""
+
+    def __init__(self, tile_map: TileMap) -> None:
+        grid = self._grid = tile_map.geometry.grid
+        self._footprints = _footprints(tile_map)
+        self._size = (grid.rows + 2 * MARGIN) * (grid.cols + 2 * MARGIN)
+        self._shown: list[Bits] = []
+        self.layers: list[TileNumbers] = []
+
+    def add(self, cells: TileNumbers, lowest: int | None) -> int:
+        """Given the `lowest` layer for them, the tiles stay together. Returns the highest used."""
+        places = np.flatnonzero(cells)
+        touches = list(self._touches(places, cells.flat[places]))
+        levels = np.zeros(len(places), np.intp)
+        for level, shown in enumerate(self._shown):
+            for tiles, touched, bits in touches:
+                levels[tiles[shown[touched] & bits != 0]] = level + 1
+        if lowest is not None:
+            levels[:] = levels.max(initial=lowest)
+        for level, layer in enumerate(self.layers):
+            is_taken = (levels == level) & (layer.flat[places] != 0)
+            levels += is_taken if lowest is None else is_taken.any()
+        for level in np.flatnonzero(np.bincount(levels)).tolist() or [lowest or 0]:
+            while len(self.layers) <= level:
+                self.layers.append(np.zeros_like(cells))
+                self._shown.append(np.zeros(self._size, np.uint64))
+            is_here = levels == level
+            self.layers[level].flat[places[is_here]] = cells.flat[places[is_here]]
+            for tiles, touched, bits in touches:
+                np.bitwise_or.at(self._shown[level], touched, bits * is_here[tiles])
+        return int(level)
+
+    def overhangs(self, cells: TileNumbers) -> bool:
+        is_shown = self._cells_touched(cells)
+        is_shown[MARGIN, MARGIN] = False
+        return bool(is_shown.any())
+
+    def _cells_touched(self, numbers: TileNumbers) -> Flags:
+        """On which of the cells around its own any of these tiles shows."""
+        used = np.flatnonzero(np.bincount(numbers.ravel()))
+        return np.asarray(self._footprints[used].any(axis=(0, 1)))
+
+    def _touches(self, places: Indices, numbers: TileNumbers) -> Iterator[_Touches]:
+        rows, cols = np.divmod(places, self._grid.cols)
+        shifts = np.broadcast_to(self._grid._shift(rows, cols), rows.shape).astype(np.intp)
+        for down, right in np.argwhere(self._cells_touched(numbers)).tolist():
+            bits = self._footprints[numbers, shifts, down, right]
+            tiles = np.flatnonzero(bits)
+            touched = (rows[tiles] + down) * (self._grid.cols + 2 * MARGIN) + cols[tiles] + right
+            yield _Touches(tiles, touched, bits[tiles])
+
+
+def merge_layers(tile_map: TileMap) -> list[TileLayer]:
+    """Ground fills any gap. Lines and props stay together, on layers that are named after them.
+
+    Those layers keep their order too, so that a road can be painted over any river.
+    """
+    pile, names, seen = _Pile(tile_map), defaultdict[int, list[str]](list), set[str]()
+    level, is_closed = 0, False
+    for name, cells, merging in tile_map.layers:
+        # A terrain's later layers have only its details, such as a road's bridges.
+        terrains = [each for each in tile_map.terrains_on(cells) if each not in seen]
+        seen.update(terrains)
+        overhangs = pile.overhangs(cells)
+        is_apart = merging == "apart" or any(tile_map.terrains[n].kind == "line" for n in terrains)
+        if is_apart or merging == "together" or (terrains and overhangs):
+            level = pile.add(cells, level + (is_closed or (is_apart and level in names)))
+            is_closed = is_apart
+            names[level] += terrains or [name]
+        else:
+            # Sprites that overlap within a layer have an order that two layers would lose.
+            pile.add(cells, 0 if overhangs else None)
+    titles = [", ".join(names[level]) or GROUND_LAYER for level in range(len(pile.layers))]
+    return list(map(TileLayer, numbered(titles), pile.layers))
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """The second "road" becomes "road 2"."""
+    counts, distinct = Counter[str](), dict[str, None]()
+    for name in names:
+        title = name
+        while title in distinct:
+            counts[name] += 1
+            title = f"{name} {counts[name] + 1}"
+        distinct[title] = None
+    return list(distinct)
+
+
+def _footprints(tile_map: TileMap) -> Bits:
+    """By a tile's number, whether its cell is shifted, and the row and col of a cell around it."""
+    own, grid = tile_map.geometry, Grid(SIDE + 1, SIDE + 1, tile_map.geometry.grid.layout)
+    geometry = Geometry(grid, own.width, own.height, own.pitch)
+    xs, ys = np.arange(geometry.size[0]), np.arange(geometry.size[1])[:, None]
+    rows, cols = geometry._cells_at(xs, ys)
+    lefts, tops = geometry.corners(rows, cols)
+    down = (ys - tops) * BLOCKS_ACROSS // own.height
+    across = (xs - lefts) * BLOCKS_ACROSS // own.width
+    used = {
+        n: tile for each in tile_map.layers for n, tile in tile_map.tiles_on(each.cells).items()
+    }
+    is_shown = np.zeros((len(tile_map.tiles) + 1, 2, (SIDE * BLOCKS_ACROSS) ** 2), bool)
+    for first in (0, 1) if grid.is_hex else (0,):
+        middle = (MARGIN + first, MARGIN + first)
+        cells = (rows - first).clip(0, SIDE - 1) * SIDE + (cols - first).clip(0, SIDE - 1)
+        blocks = (cells * BLOCKS_ACROSS + down) * BLOCKS_ACROSS + across
+        (x, y), shift = geometry.corner(middle), int(grid._shift(*middle))
+        for number, tile in used.items():
+            alpha, left, top = tile.sprite.pixels[..., 3], x + tile.sprite.left, y + tile.sprite.top
+            under = blocks[top : top + alpha.shape[0], left : left + alpha.shape[1]]
+            is_shown[number, shift, under[alpha != 0]] = True
+    return np.packbits(is_shown, axis=-1).view(np.uint64).reshape(-1, 2, SIDE, SIDE)
