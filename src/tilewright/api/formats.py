@@ -114,6 +114,7 @@ FORMATS = (
            _EXPORT, attachment_format="tiled"),
     Format("Tiled TMJ", (".tmj",), "io.tiled.reader:read", "export.tiled.writer:write_tmj",
            _EXPORT, attachment_format="tiled"),
+    Format("Godot scene", (".tscn",), None, "export.godot.scene:write", _EXPORT),
     Format("Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), "io.uvtt:read",
            "export.uvtt.writer:write", _EXPORT,
            writes_any=True, is_picture=True, attachment_format="uvtt"),

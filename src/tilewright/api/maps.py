@@ -260,8 +260,8 @@ def save_sheets(
 ) -> "list[Path]":
     """Write the atlas's sprite sheets into `folder`. Returns the paths, the JSON's first.
 
-    `only` is "atlas" or "classic", and `scale` is 1, 2 or 4. Sheets that are already there are
-    replaced only with `force`. `progress` is called with the sheets done and the sheets in all.
+    `only` is "atlas", "classic" or "godot", and `scale` is 1, 2 or 4. Sheets that are already there
+    are replaced only with `force`. `progress` is called with the sheets done and the sheets in all.
     `terrains` adds your own, from a list or their TOML file.
     """
     from tilewright.export import sprite_sheets

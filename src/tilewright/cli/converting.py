@@ -118,12 +118,12 @@ def sheets(
     ] = "even-q",
     scale: Annotated[int, Parameter(help="1, 2 or 4 times the usual size.")] = 1,
     only: Annotated[
-        str | None, Parameter(metavar="KIND", help="Write one kind alone: atlas or classic.")
+        str | None, Parameter(metavar="KIND", help="Write one kind alone: atlas, classic or godot.")
     ] = None,
     terrains: TerrainFile = None,
     force: Annotated[bool, Parameter(help="Replace sheets that are already there.")] = False,
 ) -> None:
-    """Write our sprite sheets, with a JSON description, and in the classic layout too."""
+    """Write our sprite sheets with a JSON description, classic sheets, and a Godot tile set."""
     with progress_bar("Painting") as progress:
         description, *written = api.save_sheets(
             folder,
@@ -134,4 +134,4 @@ def sheets(
             force=force,
             progress=progress,
         )
-    log.info("Wrote %s sheets in %s. %s describes them.", len(written), folder, description)
+    log.info("Wrote %s files in %s. %s describes them.", len(written), folder, description)

@@ -1,4 +1,4 @@
-"""The atlas's sprites as a folder of sheets, for other engines and for artists to paint over."""
+"""The atlas's sprites as a folder of sheets, for engines and for artists to paint over."""
 
 import json
 import re
@@ -24,12 +24,18 @@ from tilewright.drawing.atlas.layers import SheetUse, all_layers
 from tilewright.drawing.canvas import Box, Sprite, image_of
 from tilewright.drawing.classic import USUAL_PITCH, USUAL_SPRITE, file_name
 from tilewright.errors import InputError, Option, quote, require_choice
+from tilewright.export.godot.atlases import packed_atlases
+from tilewright.export.godot.scene import LENGTH_STEP
+from tilewright.export.godot.tileset import TileSetWriter
+from tilewright.export.tiles.hexes import add_brushes, hex_geometry
+from tilewright.export.tiles.tile_map import TileMap
 from tilewright.grid import Geometry, Grid
 from tilewright.grid.geometry import PER_SHEET_SIDE
 from tilewright.grid.hex_sides import CENTER
 
 DESCRIPTION_FILE = "sheets.json"
-KINDS = ("atlas", "classic")
+KINDS = ("atlas", "classic", "godot")
+TILE_SET_FILE = "hexes.tres"
 SCALES = (1, 2, 4)
 COMPRESSION = 4
 OWN_SHEET = re.compile(r"(\w+)~[0-9a-f]+~_?(\w*)")
@@ -66,7 +72,7 @@ def save_sheets(
     description = _describe_masks(grid)
     known = in_painting_order({**STANDARD_TERRAINS, **{each.name: each for each in terrains}})
     jobs: list[Job] = []
-    if only != "atlas":
+    if only in (None, "classic"):
         _check_file_names(known)
         cache = SpriteCache.of(_classic_geometry(grid, scale))
         jobs += _classic_jobs(cache, known.values())
@@ -76,17 +82,30 @@ def save_sheets(
             "order": "On each hex, draw open's first sprite, and then its terrains in this order.",
             "files": {name: file_name(name) for name in known},
         }
-    if only != "classic":
+    if only in (None, "atlas"):
         cache = SpriteCache.of(geometry_at(grid, scale))
         uses = exported_sheets(known.values())
         jobs += _atlas_jobs(cache, uses)
         description["atlas"] = _describe_atlas(cache.context, uses)
 
-    paths = [folder / DESCRIPTION_FILE, *(folder / name for name, _ in jobs)]
-    _prepare_folder(folder, paths, force=force)
-    with files.writing(folder), files.drafts_for(paths) as (json_draft, *drafts):
-        json_draft.write_text(json.dumps(description, indent=2, ensure_ascii=False) + "\n", "utf-8")
-        _paint_and_save(jobs, drafts, progress)
+    whole = {DESCRIPTION_FILE: b""}
+    if only in (None, "godot"):
+        description["godot"] = {"tile_set": TILE_SET_FILE, "layout": layout}
+        _check_folder(folder, [folder / DESCRIPTION_FILE, folder / TILE_SET_FILE], force=force)
+        whole |= _godot_files(grid, scale, known)
+    whole[DESCRIPTION_FILE] = (
+        json.dumps(description, indent=2, ensure_ascii=False) + "\n"
+    ).encode()
+
+    paths = [folder / name for name in (*whole, *(name for name, _ in jobs))]
+    _check_folder(folder, paths, force=force)
+    with files.writing(folder):
+        for parent in sorted({path.parent for path in paths}):
+            parent.mkdir(parents=True, exist_ok=True)
+        with files.drafts_for(paths) as drafts:
+            for draft, content in zip(drafts, whole.values(), strict=False):
+                draft.write_bytes(content)
+            _paint_and_save(jobs, drafts[len(whole) :], progress)
     return paths
 
 
@@ -109,7 +128,7 @@ def _check_file_names(terrains: Iterable[str]) -> None:
             )
 
 
-def _prepare_folder(folder: Path, paths: list[Path], *, force: bool) -> None:
+def _check_folder(folder: Path, paths: list[Path], *, force: bool) -> None:
     """Sheets that are already there are kept, as an artist may have painted over them."""
     with files.writing(folder):
         if folder.exists() and not folder.is_dir():
@@ -121,8 +140,6 @@ def _prepare_folder(folder: Path, paths: list[Path], *, force: bool) -> None:
                 Option("force", True),
                 ".",
             )
-        for parent in sorted({path.parent for path in paths}):
-            parent.mkdir(parents=True, exist_ok=True)
 
 
 def _paint_and_save(
@@ -157,6 +174,23 @@ def _classic_jobs(cache: SpriteCache, terrains: Iterable[Terrain]) -> Iterator[J
     for terrain in terrains:
         sprite_for = partial(classic_sprite, cache, terrain)
         yield file_name(terrain.name), partial(_sheet_image, cell, sprite_for)
+
+
+# The tile set for Godot
+
+
+def _godot_files(grid: Grid, scale: int, terrains: dict[str, Terrain]) -> dict[str, bytes]:
+    """By their paths from the folder."""
+    tile_map, contents = TileMap(hex_geometry(grid, scale, LENGTH_STEP), terrains), {}
+    add_brushes(tile_map, terrains.values())
+
+    def store(name: str, content: bytes) -> str:
+        contents[f"godot/{name}"] = content
+        return f"godot/{name}"
+
+    atlases = packed_atlases(tile_map.geometry, tile_map.tiles, store)
+    text = TileSetWriter(tile_map, tile_map.tiles, atlases).text()
+    return {TILE_SET_FILE: text.encode(), **contents}
 
 
 # The atlas's own sheets, and how another engine can build its picture from them

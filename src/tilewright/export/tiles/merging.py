@@ -102,7 +102,7 @@ def merge_layers(tile_map: TileMap) -> list[TileLayer]:
         if is_apart or merging == "together" or (terrains and overhangs):
             level = pile.add(cells, level + (is_closed or (is_apart and level in names)))
             is_closed = is_apart
-            names[level] += terrains or [name]
+            names[level] += terrains if terrains and merging != "apart" else [name]
         else:
             # Sprites that overlap within a layer have an order that two layers would lose.
             pile.add(cells, 0 if overhangs else None)
