@@ -57,6 +57,17 @@ def test_each_terrain_of_any_board_has_one_tile(tmp_path, seed):
     assert names.keys() == {(col, row) for row, col in np.argwhere(board.has_attribute("name"))}
 
 
+def test_squares_look_as_they_do_in_tiled(tmp_path):
+    crypt = tw.generate("crypt", seed=5)
+    with crypt.edit() as edit:
+        edit.set_masks("fence", (np.arange(crypt.grid.window.area) % 7).reshape(crypt.shape))
+        for name in list(crypt.markers):
+            edit.unmark(name)
+    tw.save(crypt, tmp_path / "a.tmj", scale=SMALL)
+    in_tiled = tw.render(tw.load(tmp_path / "a.tmj"), style="tiles", frame=False)
+    assert not differing_pixels(in_tiled, saved(crypt, tmp_path).picture(in_tiled.size)).any()
+
+
 def test_woods_on_a_hill_and_a_road_under_paving_are_there_though_unseen(tmp_path):
     board = tw.Board(tw.Grid(3, 4, "odd-q"))
     with board.edit() as edit:

@@ -221,7 +221,9 @@ def test_foundrys_importer_keeps_every_wall_and_pillar(tmp_path, name):
     assert len(walls) == sum(len(line) - 1 for line in document["line_of_sight"])
     assert np.hypot(*(walls[:, 1] - walls[:, 0]).T).min() >= 0.3
     starts, spans = walls[:, 0], walls[:, 1] - walls[:, 0]
-    for corner in np.concatenate(list(Walls(level, CellShape.of_size(level.grid, 20)).lines())):
+    for corner in np.concatenate(
+        list(Walls(level, CellShape.of_size(level.grid, 20), level.masks("wall") != 0).lines())
+    ):
         along = (((corner - starts) * spans).sum(axis=1) / (spans**2).sum(axis=1)).clip(0, 1)
         assert np.hypot(*(starts + along[:, None] * spans - corner).T).min() < 0.1
     if name == "crypt":

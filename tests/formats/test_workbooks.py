@@ -445,7 +445,7 @@ def test_what_is_damaged_in_a_workbook_is_named(load, old, new, problem):
 def test_a_wrong_sheet_is_named(read, load):
     with pytest.raises(tw.InputError, match=r"Unknown sheet 'Lvl 2'.*Level 2"):
         read(two_sheets(), sheet="Lvl 2")
-    with pytest.raises(tw.InputError, match="Only a workbook has sheets"):
+    with pytest.raises(tw.InputError, match="Only a workbook or an LDtk project has sheets"):
         load("a.csv", "S,G", sheet="A")
 
 

@@ -71,7 +71,7 @@ func light(job: Dictionary) -> bool:
 	var lamp := PointLight2D.new()
 	lamp.texture = ImageTexture.create_from_image(white)
 	lamp.shadow_enabled = true
-	lamp.position = map.get_node("Markers/S").position
+	lamp.position = map.get_node("Markers/start").position
 	map.add_child(darkness)
 	map.add_child(lamp)
 	var viewport := viewport_with(map, job.size)

@@ -115,6 +115,11 @@ FORMATS = (
     Format("Tiled TMJ", (".tmj",), "io.tiled.reader:read", "export.tiled.writer:write_tmj",
            _EXPORT, attachment_format="tiled"),
     Format("Godot scene", (".tscn",), None, "export.godot.scene:write", _EXPORT),
+    Format("LDtk", (".ldtk",), "io.ldtk.reader:read", "export.ldtk.writer:write", _EXPORT,
+           write_levels="export.ldtk.writer:write_levels", has_sheets=True,
+           attachment_format="ldtk"),
+    Format("Foundry scene", (".foundry.json",), None, "export.foundry.scene:write",
+           "export.options:KeyOptions"),
     Format("Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), "io.uvtt:read",
            "export.uvtt.writer:write", _EXPORT,
            writes_any=True, is_picture=True, attachment_format="uvtt"),
@@ -152,7 +157,9 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
         content = files.read_bytes(path)
         chosen = _reader_of(path, content)
         if options.sheet is not None and not chosen.has_sheets:
-            raise InputError("Only a workbook has sheets: leave out ", Option("sheet"), ".")
+            raise InputError(
+                "Only a workbook or an LDtk project has sheets: leave out ", Option("sheet"), "."
+            )
         if options.cells is not None and not chosen.has_pixels:
             raise InputError("Only a picture is cut into cells: leave out ", Option("cells"), ".")
         options = replace(options, folder=path.absolute().parent, name=path.name)
@@ -163,6 +170,13 @@ def load(location: files.FilePath, options: ReadOptions) -> Board:
     if summary:
         log.info(Message(f"{path}: ", summary))
     return board
+
+
+def extension_of(path: Path) -> str:
+    """In lower case. It has two parts where a format's has."""
+    name = path.name.lower()
+    known = (extension for each in FORMATS for extension in each.extensions if extension)
+    return max((path.suffix.lower(), *filter(name.endswith, known)), key=len)
 
 
 def _names_a_map_format(extension: str) -> bool:
@@ -177,6 +191,8 @@ def _reader_of(path: Path, content: bytes) -> Format:
         raise InputError(
             "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
         )
+    if extension_of(path) != extension:
+        raise InputError("A Foundry scene is not read. Open the map that it was made from.")
     key = extension if _names_a_map_format(extension) else ""
     for each in readers:
         if key in each.extensions and (not each.recognizes or resolve(each.recognizes)(content)):
@@ -186,7 +202,7 @@ def _reader_of(path: Path, content: bytes) -> Format:
 
 def writer_of(path: Path, text_file: Path | None = None) -> Format:
     """A map that was read from a `text_file` is also written under that file's extension."""
-    extension, writers = path.suffix.lower(), [each for each in FORMATS if each.write]
+    extension, writers = extension_of(path), [each for each in FORMATS if each.write]
     is_as_read = text_file is not None and extension == text_file.suffix.lower()
     if text_file is None or not is_as_read or _names_a_map_format(extension):
         for each in writers:

@@ -11,6 +11,7 @@ from tilewright import files
 from tilewright.api.formats import (
     FORMATS,
     Format,
+    extension_of,
     resolve,
     text_file_of,
     with_tileset_read,
@@ -84,14 +85,17 @@ def save(scene: Scene, locations: Sequence[files.FilePath], keywords: Keywords) 
 
 
 def save_levels(scenes: Sequence[Scene], paths: Sequence[Path], keywords: Keywords) -> list[Path]:
-    """A PNG shows all the levels, unless its name has `{level}`. Other files are numbered."""
+    """Some formats hold all the levels, unless the name has `{level}`. Others are numbered."""
     contents: dict[Path, list[Scene]] = {}
     for path in paths:
+        chosen, end = writer_of(path), len(path.name) - len(extension_of(path))
         # A picture for a tabletop's grid is of one level.
-        if writer_of(path).write_levels and not keywords.get("vtt") and LEVEL_MARK not in path.name:
+        is_for_tabletop = chosen.is_picture and keywords.get("vtt")
+        if chosen.write_levels and not is_for_tabletop and LEVEL_MARK not in path.name:
             contents[path] = list(scenes)
             continue
-        pattern = path.name if LEVEL_MARK in path.name else f"{path.stem}-{LEVEL_MARK}{path.suffix}"
+        numbered = f"{path.name[:end]}-{LEVEL_MARK}{path.name[end:]}"
+        pattern = path.name if LEVEL_MARK in path.name else numbered
         for number, scene in enumerate(scenes, start=1):
             contents[path.with_name(pattern.replace(LEVEL_MARK, str(number)))] = [scene]
     check_outputs(list(contents), keywords)
@@ -150,7 +154,7 @@ def _write(
 
 def _writer_for(scene: Scene, path: Path, replaces_source: bool) -> Format:
     """A document that was named .json keeps that name's meaning when it is written back."""
-    for each in scene.board.attachments.values() if path.suffix.lower() == ".json" else ():
+    for each in scene.board.attachments.values() if extension_of(path) == ".json" else ():
         is_back = replaces_source or (bool(scene.routes) and each.format == "tiled")
         if is_back and each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
             return writer_of(path.with_suffix(JSON_DOCUMENTS[each.format]))

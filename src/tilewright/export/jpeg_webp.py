@@ -27,15 +27,15 @@ class Encoding(NamedTuple):
     encode: Callable[[Image.Image, IO[bytes]], None]
 
     def write(self, file: IO[bytes], scene: Scene, options: PngOptions) -> list[str]:
-        return self._write(file, raster_of(scene, options))
+        return self.write_raster(file, raster_of(scene, options))
 
     def write_column(
         self, file: IO[bytes], scenes: Sequence[Scene], options: PictureOptions
     ) -> list[str]:
         """The scenes' pictures, one under another."""
-        return self._write(file, column_of(scenes, options))
+        return self.write_raster(file, column_of(scenes, options))
 
-    def _write(self, file: IO[bytes], raster: Raster) -> list[str]:
+    def write_raster(self, file: IO[bytes], raster: Raster) -> list[str]:
         self._check_can_write(raster.width, raster.height)
         image, top = Image.new("RGB", (raster.width, raster.height)), 0
         for strip in raster.strips:

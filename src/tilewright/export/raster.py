@@ -25,7 +25,7 @@ def raster_of(scene: Scene, options: PngOptions) -> Raster:
         return column_of([scene], options)
     from tilewright.export.tabletop.grids import TabletopPicture
 
-    picture = TabletopPicture(scene, options)
+    picture = TabletopPicture(scene, options, options.vtt)
 
     def strips() -> Iterator[Pixels]:
         yield from picture.strips()

@@ -11,7 +11,7 @@ from tilewright._kernels.noise import noise
 from tilewright._kernels.signed_distance import fill_distances
 from tilewright.board import Board
 from tilewright.board.markers import ROUGH
-from tilewright.board.queries import has_tag, is_beside, is_true
+from tilewright.board.queries import is_beside, is_true
 from tilewright.drawing.canvas import Box
 from tilewright.drawing.ink import contents
 from tilewright.drawing.shape import CellShape, SubGrid
@@ -71,8 +71,7 @@ class ContourTracer(SubGrid):
         """The points of the border, and the index of the one after each, going clockwise."""
         cells, sides, following = _trace_border(self.grid, is_inside)
         middles = self.shape.centers(np.add(cells, (self.window.top, self.window.left)))
-        spokes = np.array([self.shape.spokes[side] for side in self.grid._straight_sides], float)
-        corners = (spokes + np.roll(spokes, 1, axis=0)) / (len(spokes) / 2)
+        corners = _corners_of(self.shape)
         first, last = corners[sides], corners[(sides + 1) % len(corners)]
         shares = (np.arange(PIECES_PER_SIDE) / PIECES_PER_SIDE)[:, None]
         by_side = middles[:, None] + first[:, None] + (last - first)[:, None] * shares
@@ -83,6 +82,13 @@ class ContourTracer(SubGrid):
         if is_soft.any():
             points = _round_off(points, after, is_soft, self.shape.size, self.smoothings)
         return points, after
+
+
+def _corners_of(shape: CellShape) -> Points:
+    """From a cell's middle to where each of its straight sides begins, going clockwise."""
+    spokes = np.array([shape.spokes[side] for side in shape.geometry.grid._straight_sides], float)
+    corners: Points = (spokes + np.roll(spokes, 1, axis=0)) / (len(spokes) / 2)
+    return corners
 
 
 def _trace_border(grid: Grid, is_inside: Flags) -> tuple[NDArray[np.intp], ...]:
@@ -122,20 +128,46 @@ def _round_off(
 
 
 class Walls:
-    """A level's walls and doors as lines, exactly where they are inked. Points are (x, y) cells."""
+    """A level's walls and doors as lines, exactly where they are inked.
 
-    def __init__(self, board: Board, shape: CellShape) -> None:
-        self._is_wall, self._shape = has_tag(board, "wall"), shape
-        tracer = ContourTracer(shape, Box(0, 0, *shape.geometry.size), 0)
-        is_open, is_rough = tracer.take(~self._is_wall), tracer.take(is_true(board, ROUGH))
+    Points are (x, y), in widths of a cell from side to side.
+    """
+
+    def __init__(self, board: Board, shape: CellShape, is_wall: Flags) -> None:
+        self._is_wall, self._shape = is_wall, shape
+        tracer = self._tracer = ContourTracer(shape, Box(0, 0, *shape.geometry.size), 0)
+        is_open, is_rough = tracer.take(~is_wall), tracer.take(is_true(board, ROUGH))
         points, self._after = tracer.border_points(is_open, is_rough)
         self._points = points / shape.size
+        # For each side of the border, its number and the tracer's cell beyond it.
+        cells, self._sides, _ = _trace_border(tracer.grid, is_open)
+        numbers = np.ravel_multi_index(tuple(cells.T), tracer.grid.shape)
+        self._beyond = tracer.grid._neighbor_table()[numbers, self._sides]
 
-    def lines(self) -> Iterator[Points]:
-        """Merged into long runs. Where floor reaches the map's edge there is no wall."""
-        size = np.array(self._is_wall.shape[::-1])
-        middles = (self._points + self._points[self._after]) / 2
-        is_drawn = ((middles > EPSILON) & (middles < size - EPSILON)).all(axis=1).tolist()
+    def middle(self, cell: Cell) -> Points:
+        return np.divide(self._shape.geometry.center(cell), self._shape.size)
+
+    def side(self, cell: Cell, side: int) -> Points:
+        """The ends of a cell's straight side, clockwise, where no wall is rounded."""
+        place = self._shape.geometry.grid._straight_sides.index(side)
+        ends = _corners_of(self._shape).take([place, place + 1], axis=0, mode="wrap")
+        return self.middle(cell) + ends / self._shape.size
+
+    def faces(self, walls: Flags) -> dict[tuple[Cell, int], Points]:
+        """The same as inked, by cell and side, for each side of these walls that faces floor."""
+        grid, window, found = self._tracer.grid, self._tracer.window, {}
+        for index in np.flatnonzero(self._tracer.take(walls).flat[self._beyond]).tolist():
+            row, col = divmod(int(self._beyond[index]), grid.cols)
+            side = grid._opposite_side(grid._straight_sides[self._sides[index]])
+            first = index * PIECES_PER_SIDE
+            ends = self._points[[self._after[first + PIECES_PER_SIDE - 1], first]]
+            found[Cell(row + window.top, col + window.left), side] = ends
+        return found
+
+    def lines(self, gaps: Flags | None = None) -> Iterator[Points]:
+        """Merged into long runs. There is none along the map's edge, or along the `gaps`."""
+        is_walled = self._tracer.take(self._is_wall if gaps is None else self._is_wall & ~gaps)
+        is_drawn = np.repeat(is_walled.flat[self._beyond], PIECES_PER_SIDE).tolist()
         after = self._after.tolist()
         openings = [after[index] for index, drawn in enumerate(is_drawn) if not drawn]
         # A closed loop begins at a corner, so that no straight wall is cut in two.
@@ -152,7 +184,7 @@ class Walls:
     def door(self, cell: Cell) -> Points:
         """Its two ends, on the walls at either side."""
         angle = contents.angle_toward_floor(self._is_wall, self._shape, cell)
-        middle, along = np.array(cell[::-1]) + 0.5, np.array([math.cos(angle), math.sin(angle)])
+        middle, along = self.middle(cell), np.array([math.cos(angle), math.sin(angle)])
         return np.array(
             [middle + way * self._distance_to_wall(middle, way) for way in (-along, along)]
         )

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -40,6 +41,10 @@ FOLDER_SUFFIX, TILE_SET_NAME = "_godot", "tiles.tres"
 LENGTH_STEP = 4
 # Smoothing would blend the hard edge of each hex with nothing, and show seams.
 NEAREST_FILTER = 1
+# By default Godot recolors the faintest pixels after their neighbors, which only smoothing needs.
+IMPORT_SETTINGS = section("remap", {"importer": "texture"}) + section(
+    "params", {"process/fix_alpha_border": False}
+)
 
 
 def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
@@ -116,7 +121,11 @@ def _add_tile_set(
     folder = options.path.with_name(re.sub(r"[^\w-]", "_", options.path.stem) + FOLDER_SUFFIX)
 
     def store(name: str, content: bytes) -> str:
-        return options.companions.add(folder / name, content).name
+        path = options.companions.add(folder / name, content)
+        # Godot rewrites that file, so one that is there already is its own.
+        if name != TILE_SET_NAME and not (settings := Path(f"{path}.import")).exists():
+            options.companions.add(settings, IMPORT_SETTINGS.encode())
+        return path.name
 
     # Brushes come first, so that a tile's first alternative is the one to paint with.
     tiles = {n: tile_map.tiles[n] for each in tile_map.brushes.values() for n in each.numbers}

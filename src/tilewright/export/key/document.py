@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from tilewright.board.places import COMMAND
+from tilewright.grid import Cell
 
 # "aloud" is read to the players, "facts" is the line under a heading, and an "item" is in a list.
 # A "command" is one line, which must come out exactly as it was typed.
@@ -21,11 +22,12 @@ class Paragraph(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """`number` finds it on the map: a room's number, or a cell's."""
+    """`number` finds it on the map: a room's number, or a cell's. `cell` lies in its middle."""
 
     number: str
     heading: str
     paragraphs: Sequence[Paragraph]
+    cell: Cell | None = None
 
 
 class Section(NamedTuple):

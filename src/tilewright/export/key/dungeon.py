@@ -62,7 +62,9 @@ class DungeonKey:
         for place in self._board.places:
             places[self._plan.room_at(place.cell)].append(place)
         entries = [
-            Entry(str(number), heading, list(self._room(number, places[number])))
+            Entry(
+                str(number), heading, list(self._room(number, places[number])), self._middle(number)
+            )
             for number, heading in self._headings().items()
         ]
         # Under fog a room may be partly known, and then is not listed.
@@ -139,6 +141,10 @@ class DungeonKey:
             yield from note_paragraphs(each.note)
         if not context.is_fogged:  # where they lead may be unknown
             yield from self._exits.paragraphs(number)
+
+    def _middle(self, number: int) -> Cell:
+        cells = self._plan.rooms[number].cells.array
+        return Cell(*cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()].tolist())
 
     def _facts(self, number: int) -> str:
         """Its size from west to east and from north to south, and the user's own things in it."""

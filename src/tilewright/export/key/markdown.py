@@ -34,7 +34,7 @@ def _blocks(key: Key) -> Iterator[str]:
     for section in key.sections:
         yield f"## {section.heading}"
         yield from _paragraphs(section.paragraphs)
-        for number, heading, paragraphs in section.entries:
+        for number, heading, paragraphs, _ in section.entries:
             yield f"### {number}. {_inline(heading)}" if number else f"### {_inline(heading)}"
             yield from _paragraphs(paragraphs)
 

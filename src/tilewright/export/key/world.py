@@ -137,7 +137,7 @@ class WorldKey:
             paragraphs.append(Paragraph("; ".join(ways) + ".", "Roads"))
         name = self._towns[cell]
         heading = f"{name} (secret)" if self._is_secret[cell] else name
-        return Entry(context.cell_name(cell), heading, paragraphs)
+        return Entry(context.cell_name(cell), heading, paragraphs, cell)
 
     def _place(self, place: Place) -> Entry:
         context, cell = self._context, place.cell
@@ -152,7 +152,9 @@ class WorldKey:
         paragraphs = [Paragraph(facts, role="facts")] if facts else []
         is_secret = place.secret or self._is_secret[cell]
         heading = f"{place.name} (secret)" if is_secret else place.name
-        return Entry(context.cell_name(cell), heading, paragraphs + note_paragraphs(place.note))
+        return Entry(
+            context.cell_name(cell), heading, paragraphs + note_paragraphs(place.note), cell
+        )
 
     def _facts(self, kind: str, cell: Cell, around: list[tuple[str, str]]) -> str:
         where = [words for _, words in around[:SURROUNDINGS_TOLD]]

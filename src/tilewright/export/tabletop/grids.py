@@ -14,27 +14,34 @@ from PIL import Image
 
 from tilewright.drawing import lay_out_for
 from tilewright.drawing.canvas import Box
+from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.picture import cell_spacing, render_pixels
 from tilewright.errors import Option
-from tilewright.export.options import PngOptions
 from tilewright.grid import Grid
 from tilewright.scene import Scene
 
 Pair = tuple[float, float]
 
 FOUNDRY_SIZE, SMALLEST_FOUNDRY_SIZE = 100, 20
-# Foundry cuts its first raised hex in half, so whole hexes lie on its grid of the other parity.
-FOUNDRY_TYPES = {
-    "square": "Square",
-    "odd-r": "Hexagonal Rows - Even",
-    "even-r": "Hexagonal Rows - Odd",
-    "odd-q": "Hexagonal Columns - Even",
-    "even-q": "Hexagonal Columns - Odd",
-}
 ROLL20_UNIT = 70
 ROWS_PER_STRIP = 512
 # The pixels that resampling looks at, beyond a strip.
 SUPPORT = 8
+
+
+class FoundryGrid(NamedTuple):
+    type: int
+    name: str
+
+
+# Foundry cuts its first raised hex in half, so whole hexes lie on its grid of the other parity.
+FOUNDRY_GRIDS = {
+    "square": FoundryGrid(1, "Square"),
+    "odd-r": FoundryGrid(3, "Hexagonal Rows - Even"),
+    "even-r": FoundryGrid(2, "Hexagonal Rows - Odd"),
+    "odd-q": FoundryGrid(5, "Hexagonal Columns - Even"),
+    "even-q": FoundryGrid(4, "Hexagonal Columns - Odd"),
+}
 
 
 class Roll20Grid(NamedTuple):
@@ -53,12 +60,12 @@ ROLL20_FLAT = Roll20Grid("Hex (H)", (69.58513, 79.68879), (47, 40.5))
 class TabletopPicture:
     """A pixel (x, y) of the picture goes to `stretch` × (x, y) + `shift`."""
 
-    def __init__(self, scene: Scene, options: PngOptions) -> None:
+    def __init__(self, scene: Scene, options: PictureOptions, tabletop: str) -> None:
         scene.check_one_map(Option("vtt"))
-        grid, is_foundry = scene.board.grid, options.vtt == "foundry"
+        grid, is_foundry = scene.board.grid, tabletop == "foundry"
         size = max(round(FOUNDRY_SIZE * options.scale), SMALLEST_FOUNDRY_SIZE)
         roll20 = _roll20_grid(grid)
-        steps = _regular_steps(grid, size) if is_foundry else roll20.steps
+        steps = regular_steps(grid, size) if is_foundry else roll20.steps
         bare = replace(options, frame=False, window=None)
         self._picture = lay_out_for(scene, bare, max(steps))
         self._stretch, self._shift = np.divide(steps, cell_spacing(self._picture)), np.zeros(2)
@@ -75,8 +82,8 @@ class TabletopPicture:
         self.size = width, height
         if is_foundry:
             self.settings = (
-                f"In Foundry, set Grid Type to {FOUNDRY_TYPES[grid.layout]}, Grid Size to {size}, "
-                f"Scene Dimensions to {width} × {height}, and Padding to 0."
+                f"In Foundry, set Grid Type to {FOUNDRY_GRIDS[grid.layout].name}, Grid Size to "
+                f"{size}, Scene Dimensions to {width} × {height}, and Padding to 0."
             )
         else:
             self.settings = (
@@ -101,7 +108,7 @@ class TabletopPicture:
             yield np.asarray(strip)
 
 
-def _regular_steps(grid: Grid, size: int) -> Pair:
+def regular_steps(grid: Grid, size: float) -> Pair:
     """Foundry's size is a hex's width from flat to flat."""
     pitch = size * math.sqrt(3) / 2 if grid.is_hex else size
     return (pitch, size) if grid._layout_table.staggers_cols else (size, pitch)

@@ -11,8 +11,9 @@ import numpy as np
 import zstandard
 
 from tilewright.errors import InputError, require_choice
+from tilewright.export.text_tree import Node
 from tilewright.export.tiled import elements
-from tilewright.export.tiled.map_text import Node, XmlText, open_text
+from tilewright.export.tiled.map_text import XmlText, open_text
 from tilewright.grid import Window
 from tilewright.io.parsing import Json
 from tilewright.io.tiled import gids

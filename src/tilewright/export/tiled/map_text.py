@@ -12,11 +12,11 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from tilewright import files
 from tilewright.errors import InputError
+from tilewright.export.text_tree import Node, expand_json, json_tree
 from tilewright.io.markup import escape_xml
 from tilewright.io.parsing import Json
 from tilewright.io.tiled import tmx
@@ -27,43 +27,6 @@ XML_TOKEN = re.compile(
     NOT_MARKUP + r"""|<![^>]*>|<(/?)([^\s/>]+)(?:[^>"']+|"[^"]*"|'[^']*')*+>""",
     re.DOTALL,
 )
-JSON_TOKEN_START = re.compile(r"[^\s,:]")
-
-
-@dataclass(eq=False)
-class Node:
-    """An element, or a JSON value. Its text is `lead`, `head`, its children and `tail`.
-
-    `name` is the element's tag, or the value's key, which is spelled out in `lead`.
-    """
-
-    name: str
-    lead: str
-    head: str
-    tail: str = ""
-    children: list["Node"] = field(default_factory=list)
-    parent: "Node | None" = None
-
-    def named(self, *names: str) -> list["Node"]:
-        return [child for child in self.children if child.name in names]
-
-    def add_child(self, child: "Node", index: int | None = None) -> "Node":
-        child.parent = self
-        self.children.insert(len(self.children) if index is None else index, child)
-        return child
-
-    def remove(self) -> None:
-        assert self.parent is not None
-        self.parent.children.remove(self)
-
-    def move_after(self, other: "Node") -> None:
-        assert other.parent is not None
-        self.remove()
-        other.parent.add_child(self, other.parent.children.index(other) + 1)
-
-    def text(self, separator: str) -> str:
-        inner = separator.join(child.text(separator) for child in self.children)
-        return f"{self.lead}{self.head}{inner}{self.tail}"
 
 
 class MapText(ABC):
@@ -205,9 +168,7 @@ class JsonText(MapText):
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        start, end = text.index("{"), text.rindex("}") + 1
-        self.root = _expand(Node("", text[:start], text[start:end]))
-        self.root.tail += text[end:]
+        self.root = json_tree(text)
 
     def layers(self, group: Node | None = None) -> Iterator[Node]:
         for layer in self.parts(group or self.root, "layer"):
@@ -215,11 +176,11 @@ class JsonText(MapText):
 
     def parts(self, node: Node, kind: str) -> list[Node]:
         member = self._member(node, f"{kind}s")
-        return [] if member is None else list(_expand(member).children)
+        return [] if member is None else list(expand_json(member).children)
 
     @staticmethod
     def _member(node: Node, key: str) -> Node | None:
-        return next(reversed(_expand(node).named(key)), None)
+        return next(reversed(expand_json(node).named(key)), None)
 
     def _ensure_member(self, node: Node, key: str) -> Node:
         return self._member(node, key) or node.add_child(Node(key, f' "{key}":', "null"))
@@ -228,7 +189,7 @@ class JsonText(MapText):
         listed = self._ensure_member(node, f"{kind}s")
         if listed.head == "null":
             listed.head = "[]"
-        return _expand(listed).add_child(Node("", f"{self._newline}        ", json.dumps(item)))
+        return expand_json(listed).add_child(Node("", f"{self._newline}        ", json.dumps(item)))
 
     def _get(self, node: Node, key: str) -> Any:
         member = self._member(node, key)
@@ -254,25 +215,3 @@ class JsonText(MapText):
                 new.append(item)
         if new != old:
             self.set(node, "properties", new)
-
-
-def _expand(node: Node) -> Node:
-    """Split an object or an array into its members. Those that nobody asks for stay as text."""
-    if node.tail or node.head[:1] not in ("{", "["):
-        return node
-    text, decoder, done = node.head, json.JSONDecoder(), 1
-
-    def skip_gap(place: int) -> int:
-        return next(JSON_TOKEN_START.finditer(text, place)).start()
-
-    while (start := skip_gap(done)) < len(text) - 1:
-        key = ""
-        if text[0] == "{":
-            key, end = decoder.raw_decode(text, start)
-            start = skip_gap(end)
-        end = decoder.raw_decode(text, start)[1]
-        lead = text[done:start].replace(",", "", 1) if node.children else text[done:start]
-        node.add_child(Node(key, lead, text[start:end]))
-        done = end
-    node.head, node.tail = text[0], text[done:]
-    return node

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.export.options import ExportOptions
+from tilewright.export.text_tree import Node
 from tilewright.export.tiled.map_editor import MapEditor
-from tilewright.export.tiled.map_text import Node
 from tilewright.export.tiled.new_map import build_map, draw_tiles
 from tilewright.export.tiles.hexes import hex_scale
 from tilewright.export.tiles.squares import square_scale

@@ -5,7 +5,6 @@ into them. The result is read again, and whatever still differs goes into the la
 """
 
 import json
-from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -15,11 +14,11 @@ from tilewright.board.difference import Difference, TerrainDifference, differing
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.errors import InputError, Option
 from tilewright.export.options import ExportOptions
+from tilewright.export.relocation import Relocation, source_folder
 from tilewright.export.tiled import elements, objects, redrawing, user_tiles
 from tilewright.export.tiled.edit_layer import add_edit_layer
 from tilewright.export.tiled.map_editor import MapEditor
-from tilewright.export.tiled.new_map import assemble_map, build_map
-from tilewright.export.tiled.relocation import Relocation
+from tilewright.export.tiled.new_map import assemble_map, build_map, tilesets_folder
 from tilewright.grid import Flags
 from tilewright.io.attachments import check_same_grid
 from tilewright.io.drawn.writing.attachment import difference
@@ -116,8 +115,9 @@ def _write_back(
         content = bytes(editor.text)
     relocation = Relocation(
         source.files,
-        options.path.parent if options.replaces_source else _source_folder(board, source),
+        source_folder(board, source, options),
         options,
+        tilesets_folder(options.path).name,
         links_to_originals=bool(scene.routes),
         our_pictures=our_pictures,
     )
@@ -128,12 +128,6 @@ def _reopen(content: bytes, source: TiledAttachment, options: ExportOptions) -> 
     """The map as it has been edited so far, with any pictures that it has gained."""
     new_files = options.companions.beside(options.path)
     return TiledMap(parse(content), Dependencies({**source.files, **new_files}))
-
-
-def _source_folder(board: Board, source: TiledAttachment) -> Path | None:
-    """None if the board has been through another file since."""
-    path = board.source and board.source.absolute_path
-    return path.parent if path and path.name == source.name else None
 
 
 def _write_edits(

@@ -87,7 +87,7 @@ def _add_terrain(
 
     def number_of(key: int) -> int:
         pool_mask, mask = divmod(key, MASK_COUNT)
-        return tile_map.tile_number(name, pool_mask, [(name, mask)], partial(draw, mask, pool_mask))
+        return tile_map.tile_number(name, key, [(name, mask)], partial(draw, mask, pool_mask))
 
     tile_map.add_layer(name, keys, number_of, merging="together")
 

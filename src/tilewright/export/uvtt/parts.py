@@ -3,20 +3,18 @@
 Points are (x, y) in cells.
 """
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Room, Terrain, markers
-from tilewright.board.queries import has_tag, is_true
+from tilewright.board import Board, Room, Terrain
+from tilewright.board.queries import has_tag
 from tilewright.board.terrain import THIN_WALL
 from tilewright.drawing.ink.contours import Walls
-from tilewright.drawing.pen import circle_points
 from tilewright.drawing.shape import CellShape
+from tilewright.export.tabletop.fixtures import cells_with, lights_of, pillar_outline
 from tilewright.grid import Cell
 from tilewright.io.coverage import Points, edges_of
 from tilewright.io.parsing import Json
@@ -30,19 +28,6 @@ SHORTEST_SEGMENT = 0.302
 MAX_SKIPPED, CORNER_COST = 15, 1e-7
 # How far from a segment's ends a simplified one may end.
 NEAR_ENDS = (0.1, 0.2, 0.31)
-# A hexagon's sides are as long as its radius.
-PILLAR_RADIUS, PILLAR_SIDES = SHORTEST_SEGMENT, 6
-ROOM_LIGHT = "ffffe9c4"
-
-
-class Light(NamedTuple):
-    """Its range in cells, and its color as AARRGGBB."""
-
-    range: float
-    color: str
-
-
-FURNITURE_LIGHTS = {"brazier": Light(6, "ffffad58"), "crystals": Light(3, "ffb9b3e0")}
 
 
 def point_json(x: float, y: float) -> dict[str, float]:
@@ -81,22 +66,21 @@ def add_borders(document: UvttMap, terrain: Terrain, borders: NDArray[np.bool_])
 
 def level_parts(board: Board, rooms: Iterable[Room], size: int, corner: Points) -> Json:
     """What whole cells need, by the keys of the file's lists. Cells are `size` pixels wide."""
-    walls = Walls(board, CellShape.of_size(board.grid, size))
+    walls = Walls(board, CellShape.of_size(board.grid, size), has_tag(board, "wall"))
     lines = list(map(_remove_short_segments, walls.lines()))
     edges = np.concatenate([np.zeros((0, 2, 2)), *(edges_of(at, is_closed=False) for at in lines)])
     # An open doorway has no portal: tabletops take one that is not closed for a window.
     cells = np.argwhere(has_tag(board, "shut")).tolist()
     doors = (np.array([_snap_to_wall(end, edges) for end in walls.door(Cell(*at))]) for at in cells)
-    is_wall = has_tag(board, "wall")
+    pillars = (pillar_outline() + walls.middle(cell) for cell in cells_with(board, "pillar"))
     return {
         # Foundry's importer reads the objects' own list only if it is asked to.
-        WALLS: [line_json(line + corner) for line in (*lines, *_pillars(board))],
+        WALLS: [line_json(line + corner) for line in (*lines, *pillars)],
         PORTALS: [portal_json(ends + corner, is_closed=True) for ends in doors],
         "lights": [
-            {"position": point_json(*(place + corner).tolist()), "range": light.range}
-            | {"intensity": 1, "color": light.color, "shadows": True}
-            for place, light in _lights(board, rooms)
-            if not is_wall[int(place[1]), int(place[0])]
+            {"position": point_json(*(walls.middle(cell) + corner).tolist()), "range": light.range}
+            | {"intensity": 1, "color": f"ff{light.color}", "shadows": True}
+            for cell, light in lights_of(board, rooms)
         ],
     }
 
@@ -144,31 +128,3 @@ def _snap_to_wall(end: Points, edges: Points) -> Points:
     gaps = np.hypot(*(nearest - end).T)
     moved: Points = nearest[gaps.argmin()] if gaps.min(initial=1) < SHORTEST_SEGMENT / 2 else end
     return moved
-
-
-def _furniture_points(board: Board, piece: str) -> Points:
-    if markers.FURNITURE not in board.attribute_names:
-        return np.zeros((0, 2))
-    return np.argwhere(board.attribute(markers.FURNITURE) == piece)[:, ::-1] + np.float64(0.5)
-
-
-def _pillars(board: Board) -> Iterator[Points]:
-    ring = np.array(circle_points(PILLAR_SIDES, PILLAR_RADIUS))
-    return (np.vstack([ring, ring[:1]]) + middle for middle in _furniture_points(board, "pillar"))
-
-
-def _lights(board: Board, rooms: Iterable[Room]) -> Iterator[tuple[Points, Light]]:
-    """What glows, and one for each room that is not dark and has no fire of its own."""
-    is_lit = np.zeros(board.shape, bool)
-    for piece, light in FURNITURE_LIGHTS.items():
-        for middle in _furniture_points(board, piece):
-            is_lit[int(middle[1]), int(middle[0])] = True
-            yield middle, light
-    needs_no_light = is_lit | is_true(board, markers.DARK)
-    is_blocked = has_tag(board, "wall") | board.has_attribute(markers.FURNITURE)
-    for room in (room for room in rooms if room.kind != markers.JUNCTION):
-        cells = room.cells.array[~is_blocked[room.cells.indices]]
-        if len(cells) and not needs_no_light[room.cells.indices].any():
-            middle = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()]
-            reach = math.ceil(np.hypot(*(cells - middle).T).max()) + 1
-            yield middle[::-1] + 0.5, Light(reach, ROOM_LIGHT)

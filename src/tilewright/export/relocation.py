@@ -5,13 +5,13 @@ import json
 import os
 import re
 from collections.abc import Callable, Container, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from posixpath import dirname
 
 from tilewright import files
+from tilewright.board import Attachment, Board
 from tilewright.export.options import ExportOptions
-from tilewright.export.tiled.new_map import tilesets_folder
 from tilewright.io.markup import escape_xml
 from tilewright.io.tiled.document import resolve
 from tilewright.io.tiled.tmx import is_xml
@@ -38,11 +38,19 @@ PICTURE_EXTENSIONS = (
 )
 
 
+def source_folder(board: Board, source: Attachment, options: ExportOptions) -> Path | None:
+    """Where a document lies. None if the board has been through another file since."""
+    if options.replaces_source:
+        return options.path.parent
+    path = board.source and board.source.absolute_path
+    return path.parent if path and path.name == source.name else None
+
+
 class Relocation:
     """`contents` are the files that the map refers to. They lay in `origin`, if that is known.
 
     They are copied to the same place beside the output, unless the output `links_to_originals`.
-    `our_pictures` are those of our own tiles, whose folder is named after the map.
+    `our_pictures` are those of our own tiles, which go to the `own_folder` beside it.
     """
 
     def __init__(
@@ -50,9 +58,10 @@ class Relocation:
         contents: Mapping[str, bytes],
         origin: Path | None,
         options: ExportOptions,
+        own_folder: str,
         *,
-        links_to_originals: bool,
-        our_pictures: Container[str],
+        links_to_originals: bool = False,
+        our_pictures: Container[str] = (),
     ) -> None:
         self._contents, self._companions = contents, options.companions
         self._links_to_originals, self._our_pictures = links_to_originals, our_pictures
@@ -60,21 +69,21 @@ class Relocation:
         self._new_files = options.companions.beside(options.path)
         self._origin = origin and origin.resolve()
         self._folder = options.path.parent.resolve()
-        self._tiles_folder = self._folder / tilesets_folder(options.path).name
+        self._tiles_folder = self._folder / own_folder
         self._place = cache(self._choose_place)
         self._being_copied: set[str] = set()
 
+    def moved(self, reference: str, folder: str = "", new_folder: Path | None = None) -> str:
+        """A reference in a file that moves from `folder`, a path from the map's own."""
+        start, place = new_folder or self._folder, self._place(resolve(folder, reference))
+        if place is None or place == files.referred(start, reference):
+            return reference
+        is_same_drive = place.drive == start.drive
+        return Path(os.path.relpath(place, start) if is_same_drive else place).as_posix()
+
     def rewrite(self, content: bytes, folder: str = "", new_folder: Path | None = None) -> bytes:
-        """Update the references in a file that moves from `folder`, a path from the map's own."""
-        start = new_folder or self._folder
-
-        def update(reference: str) -> str:
-            place = self._place(resolve(folder, reference))
-            if place is None or place == files.referred(start, reference):
-                return reference
-            is_same_drive = place.drive == start.drive
-            return Path(os.path.relpath(place, start) if is_same_drive else place).as_posix()
-
+        """Update every reference in one of Tiled's files."""
+        update = partial(self.moved, folder=folder, new_folder=new_folder)
         text = content.decode(errors="surrogateescape")
         text = _replace_references(text, update, is_xml=is_xml(content))
         return text.encode(errors="surrogateescape")
@@ -112,11 +121,15 @@ class Relocation:
 
 def _is_safe_to_copy(name: str) -> bool:
     """Whether to copy it under this name. A stranger's map must not plant just any file."""
+    is_known = PurePosixPath(name).suffix.lower() in DOCUMENT_EXTENSIONS + PICTURE_EXTENSIONS
+    return is_known and is_plain_path(name)
+
+
+def is_plain_path(name: str) -> bool:
+    """Whether it leads down from a folder, and through nothing hidden."""
     path = PurePosixPath(name)
-    is_plain = not any(part.startswith(".") for part in path.parts)
     is_relative = not (path.is_absolute() or PureWindowsPath(name).drive)
-    is_known = path.suffix.lower() in DOCUMENT_EXTENSIONS + PICTURE_EXTENSIONS
-    return is_plain and is_relative and is_known
+    return is_relative and not any(part.startswith(".") for part in path.parts)
 
 
 def _replace_references(text: str, update: Callable[[str], str], *, is_xml: bool) -> str:

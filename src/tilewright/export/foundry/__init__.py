@@ -1,0 +1,1 @@
+"""Writes scenes for Foundry VTT. `scene` is the place to start."""

@@ -1,0 +1,240 @@
+"""The tiles of the projects that we write: one picture, three layers of tiles, and rules for walls.
+
+A tile of LDtk is the size of a cell, so a larger sprite is cut up, and stacked on its neighbors.
+"""
+
+import io
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.board import Board
+from tilewright.board.terrain import WALL
+from tilewright.drawing.canvas import Box, Sprite, crop
+from tilewright.drawing.registry import SQUARE_SIZE
+from tilewright.errors import InputError
+from tilewright.export.ldtk import templates
+from tilewright.export.ldtk.auto_layers import source_of
+from tilewright.export.ldtk.definitions import OUR_LAYER, Definitions
+from tilewright.export.options import ExportOptions
+from tilewright.export.png import encode_rgba
+from tilewright.export.tiles.packing import LONGEST_PICTURE
+from tilewright.export.tiles.squares import square_tiles
+from tilewright.export.tiles.tile_map import TileLayer, TileMap
+from tilewright.export.tiles.user import user_tile_map
+from tilewright.files.images import open_image, to_rgba
+from tilewright.grid.layouts import COMPASS_STEPS
+from tilewright.io.ldtk.project import Project, layers_of
+from tilewright.io.parsing import Json
+from tilewright.io.tiled.document import resolve
+from tilewright.scene.autotiling import BLOB_COUNT, STRAIGHT, visible_corners
+from tilewright.scene.tileset import UserTileset
+
+FLOOR, FEATURES, WALLS, FIXTURES = "Floor", "Features", "Walls", "Fixtures"
+# The tags of our tileset. It has the second if its tiles are the user's.
+OUR_TAG, USER_TAG = "tilewright", "user_tiles"
+FOLDER_SUFFIX, MOST_COLUMNS = "_ldtk", 32
+# While another layer is selected in LDtk, the IntGrid's colors show through.
+INACTIVE_OPACITY = 0.75
+
+# The pixels of a tile, by which it is found in the picture.
+Pixels = bytes
+# For each layer of tiles, the stack on each cell by its number.
+Stacks = dict[str, dict[int, list[Pixels]]]
+
+
+class Piece(NamedTuple):
+    down: int
+    right: int
+    pixels: Pixels
+
+
+def draw_tiles(board: Board, scale: float, tileset: UserTileset | None) -> TileMap:
+    if tileset is None:
+        return square_tiles(board, scale)
+    if tileset.cell[0] != tileset.cell[1]:
+        raise InputError(
+            f"LDtk's cells are square, and those of {tileset.path} are {tileset.cell[0]} × "
+            f"{tileset.cell[1]} pixels. Use square tiles, or write .tmx or .tscn."
+        )
+    return user_tile_map(board, tileset)
+
+
+class Art:
+    """`definition` is our tileset's. Tiles are only ever added, so that those in use stay valid."""
+
+    def __init__(
+        self, project: Project, definition: Json, picture: np.ndarray | None = None
+    ) -> None:
+        self._project, self._definition, self.size = project, definition, definition["tileGridSize"]
+        self._columns, self._tiles = definition["pxWid"] // self.size, list[Pixels]()
+        if picture is not None:
+            by_tile = picture.reshape(-1, self.size, self._columns, self.size, 4).swapaxes(1, 2)
+            self._tiles = [tile.tobytes() for row in by_tile for tile in row]
+        self._ids = {pixels: tile for tile, pixels in enumerate(self._tiles)}
+        self._saved_count = len(self._tiles)
+
+    @classmethod
+    def add_to(
+        cls,
+        definitions: Definitions,
+        tile_map: TileMap,
+        terrain_uid: int,
+        tileset: UserTileset | None,
+    ) -> "Art":
+        """With its layers, over the IntGrid that the walls follow."""
+        size, uid = tile_map.geometry.width, definitions.new_uid()
+        columns = max(1, min(MOST_COLUMNS, LONGEST_PICTURE // size))
+        definition = {"identifier": "Tiles", "uid": uid, "tileGridSize": size, "__cWid": columns}
+        definition |= {"pxWid": columns * size, "tags": [OUR_TAG, *([USER_TAG] if tileset else [])]}
+        definitions.json["tilesets"].append(
+            definition := definition | templates.tileset_definition()
+        )
+        art = cls(definitions.project, definition)
+        shared = {"tilesetDefUid": uid, "inactiveOpacity": INACTIVE_OPACITY}
+        for name in (FLOOR, FEATURES, WALLS, FIXTURES):
+            if name != WALLS:
+                definitions.add_layer(name, "Tiles", size, on_top=True, **shared)
+            elif _has_wall_rules(tile_map):
+                edges_continue = tileset is None or tileset.rules.edges_continue
+                rules = list(art._wall_rules(definitions, tile_map, edges_continue=edges_continue))
+                group = {"uid": definitions.new_uid(), "name": WALLS, "rules": rules}
+                own = {
+                    "autoSourceLayerDefUid": terrain_uid,
+                    "autoRuleGroups": [group | templates.rule_group()],
+                }
+                definitions.add_layer(name, "AutoLayer", size, on_top=True, **shared, **own)
+        return art
+
+    @classmethod
+    def find_in(cls, project: Project) -> "Art | None":
+        """None if the project has no tileset of ours, or its picture is missing or resized."""
+        for each in project.json["defs"]["tilesets"]:
+            content = project.dependencies.contents.get(resolve("", each["relPath"] or ""))
+            if OUR_TAG in each["tags"] and content and not (each["spacing"] or each["padding"]):
+                image, size = to_rgba(open_image(io.BytesIO(content))), each["tileGridSize"]
+                if image.width == each["pxWid"] and not (image.width % size or image.height % size):
+                    return cls(project, each, np.asarray(image))
+        return None
+
+    def stacks_for(self, board: Board, tileset: UserTileset | None) -> Stacks | None:
+        """None if the project was drawn with the user's tiles, and those are not given."""
+        if USER_TAG not in self._definition["tags"]:
+            tileset = None
+        elif tileset is None:
+            return None
+        tile_map = draw_tiles(board, self.size / SQUARE_SIZE, tileset)
+        return stacks_of(tile_map) if tile_map.geometry.width == self.size else None
+
+    def draw(self, level: Json, new: Stacks, old: Stacks) -> None:
+        """Only where the two differ, so that tiles which were painted in LDtk stay elsewhere."""
+        for layer in layers_of(level, "Tiles"):
+            name, cols = layer["__identifier"], layer["__cWid"]
+            is_ours = self._project.definition_of(layer).get("doc") == OUR_LAYER and name in new
+            if not is_ours or layer.get("__tilesetDefUid") != self._definition["uid"]:
+                continue
+            before, after = old.get(name, {}), new[name]
+            changed = {cell for cell in {*before, *after} if before.get(cell) != after.get(cell)}
+            tiles = [tile for tile in layer["gridTiles"] if tile["d"][0] not in changed]
+            for cell in sorted(changed):
+                place = [cell % cols * self.size, cell // cols * self.size]
+                for tile in map(self._id_of, after.get(cell, ())):
+                    source = source_of(self._definition, tile)
+                    tiles.append(
+                        {"px": place, "src": source, "f": 0, "t": tile, "d": [cell], "a": 1}
+                    )
+            if changed:
+                layer["gridTiles"] = sorted(tiles, key=lambda tile: tile["d"][0])
+
+    def save(self, options: ExportOptions) -> None:
+        """The picture joins the companions, if it has gained a tile."""
+        if len(self._tiles) == self._saved_count:
+            return
+        rows, size = -(-len(self._tiles) // self._columns), self.size
+        pixels = np.frombuffer(
+            b"".join(self._tiles).ljust(rows * self._columns * size**2 * 4, b"\0"), np.uint8
+        )
+        picture = pixels.reshape(rows, self._columns, size, size, 4).swapaxes(1, 2)
+        folder = options.path.with_name(options.path.stem + FOLDER_SUFFIX)
+        png = encode_rgba(picture.reshape(rows * size, -1, 4))
+        path = f"{folder.name}/{options.companions.add(folder / 'tiles.png', png).name}"
+        self._definition |= {
+            "relPath": path,
+            "pxHei": rows * size,
+            "__cHei": rows,
+            "cachedPixelData": None,
+        }
+        for level in self._project.readable_levels():
+            for layer in level["layerInstances"]:
+                if layer.get("__tilesetDefUid") == self._definition["uid"]:
+                    layer["__tilesetRelPath"] = path
+
+    def _id_of(self, pixels: Pixels) -> int:
+        if pixels not in self._ids:
+            self._ids[pixels] = len(self._tiles)
+            self._tiles.append(pixels)
+        return self._ids[pixels]
+
+    def _wall_rules(
+        self, definitions: Definitions, tile_map: TileMap, *, edges_continue: bool
+    ) -> Iterator[Json]:
+        """One for each mask. The wall is the IntGrid's value 1, and a pattern's −1 is any other."""
+        brush, variants = tile_map.brushes[WALL], defaultdict[int, list[list[int]]](list)
+        for tile in map(tile_map.tiles.__getitem__, brush.numbers):
+            pixels = crop(tile.sprite, Box(0, 0, self.size, self.size)).tobytes()
+            variants[tile.terrains[0][1]].append([self._id_of(pixels)])
+        for mask, tiles in variants.items():
+            corners = int(visible_corners(np.array(mask))) if brush.size == BLOB_COUNT else 0
+            shown, pattern = (STRAIGHT | corners if brush.size > 1 else 0), np.zeros((3, 3), int)
+            for side, (down, right) in enumerate(COMPASS_STEPS):
+                pattern[1 + down, 1 + right] = (shown >> side & 1) * (1 if mask >> side & 1 else -1)
+            pattern[1, 1] = 1
+            rule = {"uid": definitions.new_uid(), "size": 3, "pattern": pattern.ravel().tolist()}
+            yield (
+                rule
+                | {"tileRectsIds": tiles, "outOfBoundsValue": int(edges_continue)}
+                | templates.rule()
+            )
+
+
+def _has_wall_rules(tile_map: TileMap) -> bool:
+    """A rule lays one tile, so no wall may be larger than its cell."""
+    if WALL not in tile_map.brushes or tile_map.terrains[WALL].kind != "area":
+        return False
+    sprites = (tile_map.tiles[number].sprite for number in tile_map.brushes[WALL].numbers)
+    size = tile_map.geometry.width
+    return all(piece[:2] == (0, 0) for sprite in sprites for piece in _pieces(sprite, size))
+
+
+def stacks_of(tile_map: TileMap) -> Stacks:
+    first, *others = tile_map.layers
+    names = [each.name for each in others]
+    split = names.index(WALL) if WALL in names and _has_wall_rules(tile_map) else len(others)
+    parts = {FLOOR: [first], FEATURES: others[:split], FIXTURES: others[split + 1 :]}
+    size = tile_map.geometry.width
+    pieces = {number: list(_pieces(tile.sprite, size)) for number, tile in tile_map.tiles.items()}
+    return {name: _stacked(layers, pieces) for name, layers in parts.items()}
+
+
+def _stacked(layers: list[TileLayer], pieces: Mapping[int, list[Piece]]) -> dict[int, list[Pixels]]:
+    stacks = defaultdict[int, list[Pixels]](list)
+    for layer in layers:
+        (height, width), (rows, cols) = layer.cells.shape, np.nonzero(layer.cells)
+        for row, col, number in zip(
+            rows.tolist(), cols.tolist(), layer.cells[rows, cols].tolist(), strict=True
+        ):
+            for down, right, pixels in pieces[number]:
+                if 0 <= row + down < height and 0 <= col + right < width:
+                    stacks[(row + down) * width + col + right].append(pixels)
+    return stacks
+
+
+def _pieces(sprite: Sprite, size: int) -> Iterator[Piece]:
+    height, width, _ = sprite.pixels.shape
+    for down in range(sprite.top // size, (sprite.top + height - 1) // size + 1):
+        for right in range(sprite.left // size, (sprite.left + width - 1) // size + 1):
+            pixels = crop(sprite, Box(0, 0, size, size).moved(right * size, down * size))
+            if pixels[..., 3].any():
+                yield Piece(down, right, pixels.tobytes())

@@ -1,0 +1,1 @@
+"""Reads a level of an LDtk project. `reader` is the place to start."""
