@@ -52,6 +52,7 @@ BENCHMARKS = {
     "many-marks": scaling.many_marks,
     "large": scaling.large,
     "world": worlds.whole_command,
+    "world-engines": worlds.for_engines,
     "world-scaling": worlds.scaling,
     "world-options": worlds.sketches_and_planets,
     "campaign": campaign.additions,

@@ -27,7 +27,7 @@ from tilewright.export.png import write_strips
 SEED = 7
 WARMING_SEEDS = range(100, 120)
 # Seconds for the whole command, and megabytes for a poster.
-WARM_BUDGET, COLD_BUDGET = 1, 5
+WARM_BUDGET, COLD_BUDGET, ENGINE_BUDGET = 1, 5, 2
 POSTER_SIDE, POSTER_BUDGET = 500, 500
 BLACK = (0, 0, 0)
 SKETCH, PHOTO_SIZE = Path(__file__).parents[1] / "examples/napkin.png", (4000, 3000)
@@ -35,7 +35,7 @@ PLANET: dict[str, Any] = {"wrap": "cols", "rows": 60, "cols": 110, "countries": 
 SKETCH_BUDGET, PLANET_BUDGET = 1, 2  # seconds
 
 
-def _run(folder: Path, *arguments: object) -> tuple[float, float]:
+def _run(folder: Path, *arguments: object, output: str = "world.png") -> tuple[float, float]:
     """Draw a world in a new process. Returns its wall time, and its peak memory in megabytes.
 
     Linux counts this process's own peak as the child's too, so the figure errs high.
@@ -44,7 +44,7 @@ def _run(folder: Path, *arguments: object) -> tuple[float, float]:
     environment = os.environ | {"TILEWRIGHT_CACHE": str(folder / "cache")}
     began = time.perf_counter()
     process = subprocess.Popen(
-        [*command, "-o", folder / "world.png"], env=environment, stderr=subprocess.DEVNULL
+        [*command, "-o", folder / output], env=environment, stderr=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
@@ -69,6 +69,21 @@ def whole_command() -> Iterator[Result]:
         again = min(_run(Path(name), "--seed", SEED)[0] for _ in range(HEATS))
     yield Budget("World to PNG, new seed after 20 others", fresh, WARM_BUDGET)
     yield Budget("World to PNG, same seed again", again, WARM_BUDGET)
+
+
+def for_engines() -> Iterator[Result]:
+    """Each has a new seed and a new name, as files that are there already are not written again."""
+    with tempfile.TemporaryDirectory() as name:
+        for seed in WARMING_SEEDS:
+            _run(Path(name), "--seed", seed, output="warming.tscn" if seed % 2 else "warming.tmx")
+        for first, program, extension in (
+            (SEED, "Godot", ".tscn"),
+            (SEED + HEATS, "Tiled", ".tmx"),
+        ):
+            seeds = range(first, first + HEATS)
+            times = (_run(Path(name), "--seed", n, output=f"{n}{extension}")[0] for n in seeds)
+            work = f"World to {program}, new seed after 20 others"
+            yield Budget(work, statistics.median(times), ENGINE_BUDGET)
 
 
 def scaling() -> Iterator[Result]:

@@ -262,6 +262,22 @@ def uvtt(folder: Path) -> list[bytes]:
     return [json.dumps(document).encode()]
 
 
+def ldtk(folder: Path) -> list[bytes]:
+    """One of ours, and the same as anyone's project, with a table of contents."""
+    tw.save(board(), folder / "seed.ldtk", scale=0.25)
+    project = json.loads((folder / "seed.ldtk").read_bytes())
+    for layer in project["defs"]["layers"]:
+        for group in layer["autoRuleGroups"]:
+            del group["rules"][3:]
+    ours = json.dumps(project).encode()
+    (level,) = project["levels"]
+    entity = level["layerInstances"][0]["entityInstances"][0]
+    listed = {"iids": {"entityIid": entity["iid"]}, "worldX": 0, "worldY": 0}
+    project["toc"] = [{"identifier": entity["__identifier"], "instancesData": [listed]}]
+    level["fieldInstances"] = project["defs"]["levelFields"] = []
+    return [ours, json.dumps(project).encode()]
+
+
 def xlsx(folder: Path) -> list[bytes]:
     book, file = openpyxl.Workbook(), io.BytesIO()
     sheet, black = book.worksheets[0], PatternFill("solid", fgColor=Color(theme=1, tint=0.1))

@@ -218,6 +218,7 @@ TARGETS = {
     "uvtt": Target(
         file("map.uvtt", load), mutate_json, [seeds.uvtt, edited("a.uvtt", "b.uvtt", seeds.uvtt)]
     ),
+    "ldtk": Target(file("map.ldtk", load), mutate_json, [seeds.ldtk]),
     "png": Target(file("map.png", load_drawn), mutate_png, [seeds.pictures]),
     "screenshot": Target(
         file("map.png", partial(load, cells="auto")), mutate_png, [seeds.pictures]

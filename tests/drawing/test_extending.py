@@ -179,14 +179,23 @@ def test_a_new_terrains_sheets_are_exported_and_described(folder):
     assert description["classic"]["files"]["bamboo"] == "m_terrain_bamboo.png"
 
 
-def test_a_new_terrain_has_its_tiles_and_layers_in_tiled(folder):
-    document = json.loads((folder / "tiled.tmj").read_text("utf-8"))
-    assert {"bamboo_floor", "bamboo"} <= {layer["name"] for layer in document["layers"]}
-    tilesets = {tileset["name"]: tileset for tileset in document["tilesets"]}
-    assert pixels_near(MAGENTA, folder / tilesets["bamboo_floor"]["image"]) > 100
-    tiles = tilesets["bamboo"]["tiles"]
-    assert len(tiles) >= 64
-    assert all("bamboo" in [each["value"] for each in tile["properties"]] for tile in tiles)
+def tiles_of(terrain, path):
+    """The picture of each tile that stands for it in a Tiled map."""
+    for tileset in json.loads(path.read_text("utf-8"))["tilesets"]:
+        width, height = tileset["tilewidth"], tileset["tileheight"]
+        with Image.open(path.parent / tileset["image"]) as sheet:
+            for tile in tileset["tiles"]:
+                if terrain in [each["value"] for each in tile["properties"]]:
+                    row, col = divmod(tile["id"], tileset["columns"])
+                    yield sheet.crop(
+                        (col * width, row * height, (col + 1) * width, (row + 1) * height)
+                    )
+
+
+def test_a_new_terrain_has_its_tiles_in_tiled(folder):
+    assert len(list(tiles_of("bamboo", folder / "tiled.tmj"))) >= 64
+    pictures = (folder / "tiled_tmj_tiles").iterdir()
+    assert sum(pixels_near(MAGENTA, path) for path in pictures) > 100
 
 
 @pytest.mark.parametrize(
@@ -208,9 +217,8 @@ def test_movements_go_by_a_new_terrains_tags(folder):
 
 
 def test_a_new_kind_of_wall_has_the_tiles_of_walls_in_tiled(folder):
-    tilesets = json.loads((folder / "bedrock.tmj").read_text("utf-8"))["tilesets"]
-    pictures = {each["name"]: (folder / each["image"]).read_bytes() for each in tilesets}
-    assert pictures["bedrock"] == pictures["wall"]
+    bedrock, walls = (list(tiles_of(name, folder / "bedrock.tmj")) for name in ("bedrock", "wall"))
+    assert (bedrock, len(walls)) == (walls, 47)
 
 
 def test_a_new_piece_of_furniture_is_drawn_over_its_two_cells(folder):

@@ -194,7 +194,6 @@ def test_the_users_sheet_is_used_where_it_lies_in_the_project_and_else_copied(tm
     scene = saved(drawn("#."), tmp_path, tileset=tileset)
     assert scene.tile_set.parts["0"].heading["path"] == "../art/sheet.png"
     assert len({tile[:3] for tile in scene.tile_set.tiles if tile[0] == 0}) == 128
-    (tmp_path / "game").mkdir()
     scene = saved(drawn("#."), tmp_path / "game", tileset=tileset)
     assert scene.tile_set.parts["0"].heading["path"] == "sheet.png"
 
@@ -217,8 +216,16 @@ def test_a_map_too_long_for_godot_is_refused_and_the_old_files_stay(tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
     with pytest.raises(tw.InputError, match=r"32,767 cells a side.*32,768.*write \.json"):
         saved(tw.Board(tw.Grid(1, 32_768)), tmp_path)
-    with pytest.raises(tw.InputError, match="no hexes"):
-        tw.save(tw.Board(tw.Grid(2, 2, "odd-q")), tmp_path / "map.dd2vtt")
+    both = [
+        "-o",
+        f"{tmp_path}/map.tscn",
+        "-o",
+        f"{tmp_path}/game/a.tscn",
+        "-o",
+        f"{tmp_path}/a.ldtk",
+    ]
+    assert main(["generate", "scatter", "--layout", "odd-q", "--scale", str(SMALL), *both]) != 0
+    assert not (tmp_path / "game").exists()
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
     assert (0, 32_766) in saved(tw.Board(tw.Grid(1, 32_767)), tmp_path).layers["floor"]
 

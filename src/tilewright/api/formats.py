@@ -54,6 +54,8 @@ class Format(NamedTuple):
     # Whether it stores every attachment, whatever the format.
     keeps_all: bool = False
     keeps_moves: bool = False
+    # Whether its folder is made if that alone is missing, as its files make up a part of a game.
+    makes_folder: bool = False
     # Whether it can leave out the cells that a `Fog` hides.
     shows_fog: bool = False
     # An animation needs one of these kinds of result, and is no file of a map alone.
@@ -114,12 +116,10 @@ FORMATS = (
            _EXPORT, attachment_format="tiled"),
     Format("Tiled TMJ", (".tmj",), "io.tiled.reader:read", "export.tiled.writer:write_tmj",
            _EXPORT, attachment_format="tiled"),
-    Format("Godot scene", (".tscn",), None, "export.godot.scene:write", _EXPORT),
+    Format("Godot scene", (".tscn",), None, "export.godot.scene:write", _EXPORT, makes_folder=True),
     Format("LDtk", (".ldtk",), "io.ldtk.reader:read", "export.ldtk.writer:write", _EXPORT,
            write_levels="export.ldtk.writer:write_levels", has_sheets=True,
            attachment_format="ldtk"),
-    Format("Foundry scene", (".foundry.json",), None, "export.foundry.scene:write",
-           "export.options:KeyOptions"),
     Format("Universal VTT", (".dd2vtt", ".uvtt", ".df2vtt"), "io.uvtt:read",
            "export.uvtt.writer:write", _EXPORT,
            writes_any=True, is_picture=True, attachment_format="uvtt"),
@@ -140,6 +140,8 @@ FORMATS = (
            shows_fog=True),
     Format("Markdown key", (_MARKDOWN,), None, "export.key.markdown:write",
            "export.options:KeyOptions", shows_fog=True),
+    Format("Foundry scene", (".foundry.json",), None, "export.foundry.scene:write",
+           "export.options:KeyOptions"),
     Format("GIF", (".gif",), None, "export.animations:write", _EXPORT,
            keeps_moves=True, animates=("wave", "plan", "gathering")),
     Format("lesson", (".html",), None, "export.lesson:write", _EXPORT, animates=("wave",)),

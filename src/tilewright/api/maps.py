@@ -197,7 +197,7 @@ def load(
 
     The options describe spreadsheets and text maps. `wall` names further symbols or colors that are
     walls, `legend` gives them any meaning, as in {"f": "forest"}, and `layout` reads the cells as
-    hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet, by name or from 1.
+    hexes. `range` picks out the map, as in "B2:Z26", and `sheet` its sheet or LDtk level.
     `start` and `goal` are cells known to be floor, which can settle whether 0 or 1 is the wall.
     A picture has a cell for each pixel, unless `cells` gives its rows and columns, or is "auto".
     `terrains` are your own, or their TOML file. Any map gains them, and a drawn one may name them.

@@ -46,7 +46,8 @@ def check_outputs(
             if path.exists() and not path.is_file():
                 raise InputError("This is not a file that can be replaced. Choose another name.")
             writers.append(writer_of(path, text_file))
-            if not path.parent.is_dir():
+            may_make = writers[-1].makes_folder and not path.parent.exists()
+            if not (path.parent.parent if may_make else path.parent).is_dir():
                 raise InputError(
                     f"There is no folder {path.parent}. Create it, or write elsewhere."
                 )
@@ -105,7 +106,7 @@ def save_levels(scenes: Sequence[Scene], paths: Sequence[Path], keywords: Keywor
 
 def _write_all(contents: dict[Path, list[Scene]], keywords: Keywords) -> None:
     losses, companions, keywords = {}, Companions(contents), with_tileset_read(keywords)
-    with files.drafts_for(list(contents)) as drafts:
+    with files.folders_for(contents), files.drafts_for(list(contents)) as drafts:
         for (path, scenes), draft in zip(contents.items(), drafts, strict=True):
             with files.writing(path), files.naming(path), files.synced(draft) as file:
                 losses[path] = _write(file, path, scenes, keywords, companions)

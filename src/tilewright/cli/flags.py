@@ -90,7 +90,8 @@ class ReadFlags:
         str | None, Parameter(metavar="RANGE", help="The part that is the map, such as B2:Z26.")
     ] = None
     sheet: Annotated[
-        str | None, Parameter(metavar="NAME", help="The workbook's sheet, by name or from 1.")
+        str | None,
+        Parameter(metavar="NAME", help="A workbook's sheet or an LDtk level, by name or from 1."),
     ] = None
     cells: Annotated[
         str | None,

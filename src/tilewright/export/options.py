@@ -34,7 +34,7 @@ class PngOptions(ExportOptions):
 @dataclass(frozen=True, kw_only=True)
 class KeyOptions(ExportOptions):
     words: FilePath | None = option(
-        None, "Write the key of a .pdf or .md from the tables in this TOML file.", metavar="FILE"
+        None, "Write a map's key from the tables in this TOML file.", metavar="FILE"
     )
 
 

@@ -1,6 +1,6 @@
 """Getting bytes and text off the disk, and putting files on it whole or not at all."""
 
-from tilewright.files.atomic import drafts_for, synced, write_all, writing
+from tilewright.files.atomic import drafts_for, folders_for, synced, write_all, writing
 from tilewright.files.decoding import BYTES_SNIFFED, decode
 from tilewright.files.paths import (
     FilePath,
@@ -29,6 +29,7 @@ __all__ = [
     "confined_to",
     "decode",
     "drafts_for",
+    "folders_for",
     "holds",
     "inputs_protected",
     "is_same_file",

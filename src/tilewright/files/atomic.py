@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -36,6 +36,22 @@ def drafts_for(paths: Sequence[Path]) -> Iterator[list[Path]]:
         for draft in drafts:
             with suppress(OSError):
                 draft.unlink()
+
+
+@contextmanager
+def folders_for(paths: Iterable[Path]) -> Iterator[None]:
+    """Make their missing folders. One that is still empty afterward is removed."""
+    missing = {path.parent for path in paths if not path.parent.is_dir()}
+    try:
+        for folder in missing:
+            check_confined(folder)
+            with writing(folder):
+                folder.mkdir()
+        yield
+    finally:
+        for folder in missing:
+            with suppress(OSError):
+                folder.rmdir()
 
 
 @contextmanager
