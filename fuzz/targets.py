@@ -113,6 +113,7 @@ def _write_back(loaded: tw.Board, path: Path) -> None:
         tw.save(loaded, copy, router.route(cell, cell))
         with loaded.edit() as edit:
             edit.paint("wall", cell)
+            edit.paint("lava", (0, 0))
             for name in list(loaded.markers)[:1]:
                 edit.unmark(name)
                 edit.mark(name, cell)

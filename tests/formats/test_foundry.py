@@ -128,6 +128,15 @@ def test_a_secret_corridor_has_a_door_at_each_end_and_none_within(tmp_path):
     assert sorted((wall["c"][0], wall["door"]) for wall in met) == [(200, 2), (600, 2)]
 
 
+def test_a_door_on_the_side_of_a_secret_cell_is_only_secret(tmp_path):
+    board = board_from("#######/#S....#/#######")
+    with board.edit() as edit:
+        edit.define(tw.Terrain("gate", "side", two_way=True, blocks_sight=True))
+        edit.set_mask("gate", (1, 2), "E")
+        edit.set_attribute("secret", (1, 2), True)
+    assert {wall["door"] for wall in saved(board, tmp_path)["walls"]} == {0, 2}
+
+
 @pytest.mark.parametrize("layout", ["square", "even-q", "odd-r"])
 def test_a_fence_on_both_of_its_cells_is_one_wall_that_sight_passes(tmp_path, layout):
     board = tw.Board(tw.Grid(3, 3, layout))

@@ -14,8 +14,8 @@ from tests.support.tiled import differing_pixels
 from tests.support.tilesets import drawn, write_tileset
 from tilewright.cli import main
 from tilewright.export.ldtk.auto_layers import refresh_tiles
+from tilewright.io.dependencies import Dependencies
 from tilewright.io.ldtk.project import Project, tables_in
-from tilewright.io.tiled.document import Dependencies
 
 SMALL = 0.25
 TOP_DOWN, EVERYTHING = "Typical_TopDown_example", "Test_file_for_API_showing_all_features"
@@ -94,7 +94,7 @@ def project_with(tmp_path, name, values, csv):
     """A level of one row, made from one of ours."""
     tw.save(tw.Board(tw.Grid(1, len(csv))), path := tmp_path / "a.ldtk", scale=SMALL)
     project = read(path)
-    definition = project["defs"]["layers"][-1] | {"identifier": name, "doc": None}
+    definition = project["defs"]["layers"][-1] | {"identifier": name, "uiFilterTags": []}
     definition["intGridValues"] = [
         {"value": value, "identifier": each, "color": "#000000", "groupUid": 0}
         for value, each in enumerate(values, start=1)
@@ -198,7 +198,11 @@ def test_a_damaged_project_is_refused_with_the_place(tmp_path, spoil, message):
 def test_our_auto_layers_are_the_editors(corpus, name):
     saved = read(path := corpus / "ldtk" / f"{name}.ldtk")
     project = Project(read(path), Dependencies({}))
+    # A rule with Perlin noise keeps the tiles that it has.
+    noisy = {each["uid"] for each in tables_in(saved["defs"]) if each.get("perlinActive")}
     for level in project.headings:
+        for each in level["layerInstances"]:
+            each["autoLayerTiles"] = [one for one in each["autoLayerTiles"] if one["d"][0] in noisy]
         grids = [each for each in level["layerInstances"] if each["__type"] == "IntGrid"]
         refresh_tiles(project, level, {each["layerDefUid"]: values_of(each) >= 0 for each in grids})
     assert project.json == saved
@@ -322,16 +326,58 @@ def test_a_crypt_has_an_int_grid_entities_and_our_picture(tmp_path, check):
     assert tw.load(path) == crypt
 
 
-@pytest.mark.parametrize("seed", range(16))
-def test_any_board_of_squares_reads_back(tmp_path, seed):
-    board = awkward_board(np.random.default_rng(seed))
-    if board.grid.is_hex:
-        with pytest.raises(tw.InputError, match=r"LDtk has no hexes\. Write \.tscn"):
-            tw.save(board, tmp_path / "a.ldtk")
-        assert not list(tmp_path.iterdir())
-    else:
-        tw.save(board, tmp_path / "a.ldtk", scale=SMALL)
-        assert tw.load(tmp_path / "a.ldtk") == board
+@pytest.mark.parametrize("seed", range(8))
+def test_any_board_reads_back_and_its_layers_alone_have_the_terrain_and_markers(tmp_path, seed):
+    boards = (awkward_board(np.random.default_rng([seed, attempt])) for attempt in range(99))
+    board = next(each for each in boards if not each.grid.is_hex)
+    tw.save(board, path := tmp_path / "a.ldtk", scale=SMALL)
+    assert tw.load(path) == board
+    project = read(path)
+    project["levels"][0]["fieldInstances"] = []
+    path.write_text(json.dumps(project))
+    plain = tw.load(path, terrains=board.own_terrains)
+    assert dict(plain.markers) == dict(board.markers)
+    for cell in np.ndindex(board.shape):
+        assert plain.tile(cell).terrain.keys() == board.tile(cell).terrain.keys()
+
+
+def test_hexes_are_refused_with_what_to_use(tmp_path):
+    with pytest.raises(tw.InputError, match=r"LDtk has no hexes\. Write \.tscn"):
+        tw.save(tw.Board(tw.Grid(2, 2, "odd-r")), tmp_path / "a.ldtk")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_project_of_ours_with_no_walls_reads_without_a_warning(tmp_path, caplog):
+    tw.save(board_from("S.G"), tmp_path / "a.ldtk", scale=SMALL)
+    assert (tw.load(tmp_path / "a.ldtk"), caplog.text) == (board_from("S.G"), "")
+
+
+def test_a_renamed_layer_of_ours_is_left_alone_with_a_warning(tmp_path, caplog):
+    tw.save(board_from("S.G"), path := tmp_path / "a.ldtk", scale=SMALL)
+    path.write_text(path.read_text().replace('"Features"', '"Mine"'))
+    with (board := tw.load(path)).edit() as edit:
+        edit.paint("lava", (0, 1))
+    tw.save(board, path)
+    assert "lacks the layers Features" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda project: project.update(toc=None), "toc is None"),
+        (lambda project: project.update(toc=[{"instancesData": [{}]}]), "iids is missing"),
+        (lambda project: project["levels"][0].update(worldX=None), "worldX is None"),
+        (lambda project: layer(project, "Floor")["gridTiles"][0].pop("d"), "d is missing"),
+    ],
+)
+def test_damage_that_only_writing_back_meets_is_refused_then(tmp_path, spoil, message):
+    tw.save(board_from("S.G"), path := tmp_path / "a.ldtk", scale=SMALL)
+    spoil(project := read(path))
+    path.write_text(json.dumps(project))
+    with (board := tw.load(path)).edit() as edit:
+        edit.paint("lava", (0, 1))
+    with pytest.raises(tw.InputError, match=message):
+        tw.save(board, path)
 
 
 def test_a_stack_is_one_project(tmp_path, check):
@@ -376,7 +422,7 @@ def test_an_edited_project_of_ours_is_drawn_again_where_it_changed(tmp_path, che
     with board.edit() as edit:
         edit.erase("water", (2, 2))
         edit.paint("lava", (1, 4))
-        edit.paint("wall", (2, 3))
+        edit.paint("wall", [(2, 3), (2, 1)])
     tw.save(board, path)
     assert layer(check(path), "Floor")["gridTiles"][-1] == painted
     assert not differing_pixels(picture_of(path), as_in_tiled(board, tmp_path)).any()

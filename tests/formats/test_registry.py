@@ -10,6 +10,7 @@ import pytest
 
 import tilewright as tw
 from tilewright.api.formats import FORMATS, resolve
+from tilewright.editor.folder import Folder
 
 MODULE = """
 from dataclasses import dataclass
@@ -95,3 +96,9 @@ def test_a_misspelt_option_is_refused_with_the_nearest(tmp_path):
     with pytest.raises(tw.InputError, match=r"Unknown option 'scael'\. Did you mean 'scale'"):
         tw.render(board, scael=2)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_studio_lists_maps_and_not_their_art(tmp_path):
+    for name in ("a.tmx", "a.tscn", "a.ldtk", "a.foundry.json"):
+        tw.save(tw.Board(tw.Grid(2, 2)), tmp_path / name, scale=0.25)
+    assert Folder(tmp_path, None).maps() == ["a.ldtk", "a.tmx"]

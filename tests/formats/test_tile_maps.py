@@ -9,9 +9,10 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import awkward_board
-from tilewright.export.tiled.new_map import draw_tiles
-from tilewright.export.tiles.merging import merge_layers, numbered
+from tilewright.export.tiles.merging import merge_layers
 from tilewright.export.tiles.packing import pack
+from tilewright.export.tiles.styles import draw_tiles
+from tilewright.export.tiles.tile_map import numbered
 
 
 def drawn(tile_map, layers):

@@ -194,7 +194,8 @@ def _reader_of(path: Path, content: bytes) -> Format:
             "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
         )
     if extension_of(path) != extension:
-        raise InputError("A Foundry scene is not read. Open the map that it was made from.")
+        name = writer_of(path).name
+        raise InputError(f"A {name} is not read. Open the map that it was made from.")
     key = extension if _names_a_map_format(extension) else ""
     for each in readers:
         if key in each.extensions and (not each.recognizes or resolve(each.recognizes)(content)):

@@ -129,19 +129,11 @@ def _write(
     options = chosen.options_class.from_keywords(keywords)
     options = replace(options, path=path, replaces_source=replaces_source, companions=companions)
     if len(scenes) > 1 and chosen.write_levels:
-        return list(resolve(chosen.write_levels)(file, scenes, options))
+        shown = [_scene_to_write(each, chosen, options) for each in scenes]
+        return list(resolve(chosen.write_levels)(file, shown, options))
     if replaces_source:
         scene = _check_nothing_is_lost(scene, chosen, options)
-    scene = options.scene_to_show(scene)
-    if scene.fog is not None and not chosen.shows_fog:
-        able = ", ".join(each.extensions[0] for each in FORMATS if each.shows_fog)
-        raise InputError(
-            f"This format would hold what the fog hides. Use one of {able}, or leave out the "
-            f"{'fog' if scenes[0].fog else 'sight, which is a fog to players'}."
-        )
-    scene = scene.under_fog()
-    if scene.is_for_players and not chosen.is_picture:
-        scene.board.recipe = None
+    scene = _scene_to_write(scene, chosen, options)
     assert chosen.write is not None
     lost = list(resolve(chosen.write)(file, scene, options))
     if scene.moves and not (chosen.keeps_moves or chosen.is_picture):
@@ -151,6 +143,21 @@ def _write(
     if scene.searches and chosen.stores_maps:
         lost.append("the visited cells")
     return lost + (_lost_documents(scene.board, chosen) if chosen.stores_maps else [])
+
+
+def _scene_to_write(given: Scene, chosen: Format, options: WriteOptions) -> Scene:
+    """With only what its readers may know."""
+    scene = options.scene_to_show(given)
+    if scene.fog is not None and not chosen.shows_fog:
+        able = ", ".join(each.extensions[0] for each in FORMATS if each.shows_fog)
+        raise InputError(
+            f"This format would hold what the fog hides. Use one of {able}, or leave out the "
+            f"{'fog' if given.fog else 'sight, which is a fog to players'}."
+        )
+    scene = scene.under_fog()
+    if scene.is_for_players and not chosen.is_picture:
+        scene.board.recipe = None
+    return scene
 
 
 def _writer_for(scene: Scene, path: Path, replaces_source: bool) -> Format:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.board import Board
-from tilewright.board.markers import CASTLE, JUNCTION, NAME, TOWN_MARKER
+from tilewright.board.markers import CASTLE, JUNCTION, NAME, TOWN_MARKER, is_lock
 from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import Tag, Terrain
-from tilewright.grid import Cell, Flags, Grid
+from tilewright.grid import Cell, Cells, Flags, Grid
 
 
 def has_terrain(board: Board, is_wanted: Callable[[Terrain], object]) -> Flags:
@@ -68,6 +68,14 @@ def has_town(board: Board) -> Flags:
     for cell in board.markers.get(TOWN_MARKER, ()):
         is_town[cell] = True
     return is_town
+
+
+def locked_doors(board: Board) -> Flags:
+    """By their terrain, or by a lock's marker on a door that is shut."""
+    has_lock = np.zeros(board.shape, bool)
+    for name in filter(is_lock, board.markers):
+        has_lock[Cells(board.markers[name]).indices] = True
+    return has_tag(board, "locked") | (has_lock & has_tag(board, "shut"))
 
 
 def has_name_of_cell(board: Board, place: Place) -> bool:

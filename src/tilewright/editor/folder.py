@@ -8,9 +8,9 @@ from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from tilewright import files
-from tilewright.api.formats import FORMATS
+from tilewright.api.formats import FORMATS, extension_of
 from tilewright.errors import InputError, quote
-from tilewright.export.tiled.new_map import FOLDER_SUFFIX
+from tilewright.export.options import COMPANION_ENDINGS
 
 OWN_FOLDER = ".tilewright-studio"
 MAX_LISTED, DEEPEST_LISTED, MAX_FOLDERS_SEARCHED = 500, 3, 2000
@@ -100,12 +100,12 @@ class Folder:
             folders[:] = sorted(
                 name
                 for name in folders
-                if not (is_deep or name.startswith(".") or name.endswith(FOLDER_SUFFIX))
+                if not (is_deep or name.startswith(".") or name.endswith(COMPANION_ENDINGS))
             )
             found += (
                 (place / name).as_posix()
                 for name in sorted(names)
-                if Path(name).suffix.lower() in READABLE
+                if extension_of(Path(name)) in READABLE and not name.endswith(COMPANION_ENDINGS)
             )
         return found[:MAX_LISTED]
 

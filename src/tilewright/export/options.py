@@ -14,6 +14,10 @@ from tilewright.options import option
 # Width and height in points.
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 TABLETOPS = ("foundry", "roll20")
+# After a map's stem, the names of the files and folders that hold its art.
+TILED_FOLDER, GODOT_FOLDER, LDTK_FOLDER = "_tiles", "_godot", "_ldtk"
+FOUNDRY_PICTURE = ".foundry.webp"
+COMPANION_ENDINGS = (TILED_FOLDER, GODOT_FOLDER, LDTK_FOLDER, FOUNDRY_PICTURE)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,8 +24,6 @@ from tilewright.drawing.atlas.layers import SheetUse, all_layers
 from tilewright.drawing.canvas import Box, Sprite, image_of
 from tilewright.drawing.classic import USUAL_PITCH, USUAL_SPRITE, file_name
 from tilewright.errors import InputError, Option, quote, require_choice
-from tilewright.export.godot.atlases import packed_atlases
-from tilewright.export.godot.scene import LENGTH_STEP
 from tilewright.export.godot.tileset import TileSetWriter
 from tilewright.export.tiles.hexes import add_brushes, hex_geometry
 from tilewright.export.tiles.tile_map import TileMap
@@ -88,24 +86,23 @@ def save_sheets(
         jobs += _atlas_jobs(cache, uses)
         description["atlas"] = _describe_atlas(cache.context, uses)
 
-    whole = {DESCRIPTION_FILE: b""}
+    godot_files = {}
     if only in (None, "godot"):
         description["godot"] = {"tile_set": TILE_SET_FILE, "layout": layout}
         _check_folder(folder, [folder / DESCRIPTION_FILE, folder / TILE_SET_FILE], force=force)
-        whole |= _godot_files(grid, scale, known)
-    whole[DESCRIPTION_FILE] = (
-        json.dumps(description, indent=2, ensure_ascii=False) + "\n"
-    ).encode()
+        godot_files = _godot_files(grid, scale, known)
+    text = json.dumps(description, indent=2, ensure_ascii=False) + "\n"
+    ready = {DESCRIPTION_FILE: text.encode(), **godot_files}
 
-    paths = [folder / name for name in (*whole, *(name for name, _ in jobs))]
+    paths = [folder / name for name in (*ready, *(name for name, _ in jobs))]
     _check_folder(folder, paths, force=force)
     with files.writing(folder):
         for parent in sorted({path.parent for path in paths}):
             parent.mkdir(parents=True, exist_ok=True)
         with files.drafts_for(paths) as drafts:
-            for draft, content in zip(drafts, whole.values(), strict=False):
+            for draft, content in zip(drafts, ready.values(), strict=False):
                 draft.write_bytes(content)
-            _paint_and_save(jobs, drafts[len(whole) :], progress)
+            _paint_and_save(jobs, drafts[len(ready) :], progress)
     return paths
 
 
@@ -181,15 +178,14 @@ def _classic_jobs(cache: SpriteCache, terrains: Iterable[Terrain]) -> Iterator[J
 
 def _godot_files(grid: Grid, scale: int, terrains: dict[str, Terrain]) -> dict[str, bytes]:
     """By their paths from the folder."""
-    tile_map, contents = TileMap(hex_geometry(grid, scale, LENGTH_STEP), terrains), {}
+    tile_map, contents = TileMap(hex_geometry(grid, scale, for_brushes=True), terrains), {}
     add_brushes(tile_map, terrains.values())
 
     def store(name: str, content: bytes) -> str:
         contents[f"godot/{name}"] = content
         return f"godot/{name}"
 
-    atlases = packed_atlases(tile_map.geometry, tile_map.tiles, store)
-    text = TileSetWriter(tile_map, tile_map.tiles, atlases).text()
+    text = TileSetWriter(tile_map, store).text()
     return {TILE_SET_FILE: text.encode(), **contents}
 
 

@@ -106,8 +106,10 @@ def _update(node: Node, old: Any, new: Any) -> None:
         known = {_identity(item): (child, item) for child, item in zip(children, old, strict=True)}
         node.children = []
         for item in new:
-            child, before = known.pop(_identity(item), None) or (Node("", lead, ""), None)
-            _update(node.add_child(child), before if child.head else object(), item)
+            if found := known.pop(_identity(item), None):
+                _update(node.add_child(found[0]), found[1], item)
+            else:
+                node.add_child(Node("", lead, json.dumps(item)))
 
 
 def _identity(item: Any) -> str:

@@ -198,6 +198,12 @@ def lost_results(scene: Scene, *, keeps_routes: bool = False) -> list[str]:
     return lost + [name for name, result in others.items() if result is not None]
 
 
+def lost_overlays(scene: Scene) -> list[str]:
+    """What only a picture of the scene shows."""
+    overlays = {"the tint": scene.tints, "the visited cells": scene.searches}
+    return [name for name, given in overlays.items() if given]
+
+
 def lost_extras(attachment: Attachment | None) -> list[str]:
     """What a file lacks that is written in place of the attachment."""
     return [f"{attachment.extras} of {attachment.name}"] if attachment and attachment.extras else []

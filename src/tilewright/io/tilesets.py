@@ -18,10 +18,11 @@ from tilewright.board import OPEN, STANDARD_TERRAINS
 from tilewright.board.colors import read_color
 from tilewright.errors import InputError, count_of, listing, located, quote, unknown_name
 from tilewright.files.images import is_bitmap
+from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.parsing import Json, refusing_deep_nesting
 from tilewright.io.tiled import tileset_rules
 from tilewright.io.tiled.art import MAX_SPRITE_PIXELS, Pictures
-from tilewright.io.tiled.document import Dependencies, Tileset, parse, resolve
+from tilewright.io.tiled.document import Tileset, parse
 from tilewright.io.tiled.model import Illustrated, TilesetData, validate
 from tilewright.log import log
 from tilewright.scene.autotiling import BLOB_COUNT, HEX_COUNT, SET_MASKS, STRAIGHT_COUNT

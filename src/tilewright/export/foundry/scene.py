@@ -19,7 +19,7 @@ from tilewright.export.foundry.walls import BLOCKS, Segment, segments_of
 from tilewright.export.jpeg_webp import WEBP
 from tilewright.export.key import key_of
 from tilewright.export.key.context import SCALE
-from tilewright.export.options import KeyOptions
+from tilewright.export.options import FOUNDRY_PICTURE, KeyOptions
 from tilewright.export.raster import Raster
 from tilewright.export.tabletop.fixtures import Light, lights_of
 from tilewright.export.tabletop.grids import (
@@ -30,7 +30,7 @@ from tilewright.export.tabletop.grids import (
     regular_steps,
 )
 from tilewright.grid import Cell, Grid
-from tilewright.io.format import lost_results
+from tilewright.io.format import lost_overlays, lost_results
 from tilewright.io.parsing import Json
 from tilewright.log import log
 from tilewright.scene import Scene, captions
@@ -88,7 +88,7 @@ def write(file: IO[bytes], scene: Scene, options: KeyOptions) -> list[str]:
         "drawings": labels,
     }
     file.write(json.dumps(document).encode())
-    return lost_results(scene) + (["the tint"] if scene.tints else [])
+    return lost_results(scene) + lost_overlays(scene)
 
 
 def _cell_size(grid: Grid, scale: float) -> int:
@@ -117,7 +117,7 @@ def _add_picture(
     plain = replace(options, style=style, scale=size / FOUNDRY_SIZE, for_players=False, public=())
     picture, encoded = TabletopPicture(Scene(board), plain, "foundry"), io.BytesIO()
     WEBP.write_raster(encoded, Raster(*picture.size, picture.strips()))
-    wanted = options.path.with_name(f"{options.path.name[: -len(EXTENSION)]}.foundry.webp")
+    wanted = options.path.with_name(options.path.name[: -len(EXTENSION)] + FOUNDRY_PICTURE)
     return picture.size, quote(_address(options.companions.add(wanted, encoded.getvalue())))
 
 

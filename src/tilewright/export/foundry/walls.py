@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.board import Board, Terrain, markers
-from tilewright.board.queries import cells_where, has_tag
+from tilewright.board import Board, Terrain
+from tilewright.board.queries import cells_where, has_tag, locked_doors
 from tilewright.drawing.ink.contours import Points, Walls
 from tilewright.drawing.shape import CellShape
 from tilewright.export.foundry.disguise import Disguise, walled_cells
 from tilewright.export.tabletop.fixtures import cells_with, pillar_outline
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Flags
 
 # Foundry's numbers.
 PASSES, BLOCKS = 0, 20
@@ -36,18 +36,15 @@ def segments_of(board: Board, shown: Disguise, shape: CellShape) -> Iterator[Seg
     rings = (pillar_outline() + walls.middle(cell) for cell in pillars)
     for line in (*walls.lines(gaps=shown.is_entrance), *rings):
         yield from (Segment(np.array(ends)) for ends in pairwise(line))
-    is_locked = has_tag(board, "locked")
-    for name in filter(markers.is_lock, board.markers):
-        is_locked[tuple(np.transpose(board.markers[name]))] = True
-    is_shut = has_tag(board, "shut") | is_locked
+    is_locked, is_shut = locked_doors(board), has_tag(board, "shut")
     for cell in cells_where(has_tag(board, "door") & ~shown.is_entrance):
         state = LOCKED if is_locked[cell] else CLOSED if is_shut[cell] else OPEN
         yield Segment(walls.door(cell), door=DOOR, state=state)
     yield from _secret_doors(shown, walls, is_locked)
-    yield from _side_terrains(board, walls)
+    yield from _side_terrains(board, walls, shown.is_entrance)
 
 
-def _secret_doors(shown: Disguise, walls: Walls, is_locked: np.ndarray) -> Iterator[Segment]:
+def _secret_doors(shown: Disguise, walls: Walls, is_locked: Flags) -> Iterator[Segment]:
     """A door lies flush in each face of the rock, as a recess would give it away.
 
     The cell's other sides are walls, which end where the faces do, even in a cave's rounded wall.
@@ -71,8 +68,11 @@ def _secret_doors(shown: Disguise, walls: Walls, is_locked: np.ndarray) -> Itera
                 yield Segment(np.array([moved.get(tuple(at.round(3)), at) for at in corners]))
 
 
-def _side_terrains(board: Board, walls: Walls) -> Iterator[Segment]:
-    """A side that both of its cells flag is one segment."""
+def _side_terrains(board: Board, walls: Walls, is_entrance: Flags) -> Iterator[Segment]:
+    """A side that both of its cells flag is one segment.
+
+    A door on a secret door's cell is left out, as its icon would show on the rock.
+    """
     for name, masks in board.layers().items():
         if (kind := _segment_for(board.terrains[name])) is None:
             continue
@@ -81,6 +81,10 @@ def _side_terrains(board: Board, walls: Walls) -> Iterator[Segment]:
             is_flagged, back = masks >> side & 1, grid._opposite_side(side)
             if side > back:
                 is_flagged &= ~grid._neighbor_plane(masks >> back & 1, side, outside=0)
+            if kind.door:
+                is_flagged *= ~(
+                    is_entrance | grid._neighbor_plane(is_entrance, side, outside=False)
+                )
             for row, col in np.argwhere(is_flagged).tolist():
                 yield kind._replace(ends=walls.side(Cell(row, col), side))
 

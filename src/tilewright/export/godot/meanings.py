@@ -17,12 +17,12 @@ from tilewright.grid import Flags
 
 CLEAR = Tile("clear", 0, (), EMPTY_SPRITE)
 # Room for any mask, where one is packed into a key with a tile's number.
-MASK_COUNT = 512
+MASK_RANGE = 512
 
 Numbers = NDArray[np.int64]
 
 
-def state_each_once(tile_map: TileMap, board: Board) -> None:
+def assign_meanings(tile_map: TileMap, board: Board) -> None:
     """The lowest tile that draws a thing stands for it. If none does, a clear one is added."""
     unstated = {name: board.masks(name).astype(np.int64) for name in (OPEN, *board.layers())}
     unshown = dict(_furniture(board))
@@ -41,7 +41,7 @@ def state_each_once(tile_map: TileMap, board: Board) -> None:
         for name in unshown.keys() & {tile.furniture for tile in tiles.values()}:
             pieces = [number for number, tile in tiles.items() if tile.furniture == name]
             unshown[name] &= ~np.isin(layer.cells, pieces)
-        keys = layer.cells.astype(np.int64) * MASK_COUNT + masks
+        keys = layer.cells.astype(np.int64) * MASK_RANGE + masks
         tile_map.add_layer(layer.name, keys, partial(_restated, tile_map, meant), layer.merging)
 
     for name, masks in unstated.items():
@@ -65,7 +65,7 @@ def _furniture(board: Board) -> Iterator[tuple[str, Flags]]:
 
 def _restated(tile_map: TileMap, meant: dict[int, str], key: int) -> int:
     """An area's tile keeps the mask that it shows, and any other takes the board's."""
-    number, mask = divmod(key, MASK_COUNT)
+    number, mask = divmod(key, MASK_RANGE)
     tile = tile_map.tiles[number]
     if not mask:
         return _add(tile_map, tile._replace(terrains=()))

@@ -10,7 +10,7 @@ from tilewright.board import Room
 from tilewright.drawing.shape import CellShape
 from tilewright.export.godot.syntax import call, cell_vector, node_name, polygon, section
 from tilewright.export.godot.tileset import Properties, tile_size
-from tilewright.export.tiles.merging import numbered
+from tilewright.export.tiles.tile_map import numbered
 from tilewright.grid import Cell, Cells, Geometry
 from tilewright.scene import Scene
 

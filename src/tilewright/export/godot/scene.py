@@ -8,13 +8,13 @@ from typing import IO
 
 import numpy as np
 
-from tilewright.board import OPEN, Board, markers
+from tilewright.board import Board, markers
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import InputError
-from tilewright.export.godot.atlases import packed_atlases, user_atlas
-from tilewright.export.godot.meanings import state_each_once
+from tilewright.export.godot.atlases import user_atlas
+from tilewright.export.godot.meanings import assign_meanings
 from tilewright.export.godot.nodes import Node, metadata, object_nodes, sections_of
 from tilewright.export.godot.steps import unusual_steps
 from tilewright.export.godot.syntax import Code, call, cell_vector, literal, node_name, section
@@ -25,20 +25,18 @@ from tilewright.export.godot.tileset import (
     cell_neighbors,
     tile_size,
 )
-from tilewright.export.options import ExportOptions
+from tilewright.export.options import GODOT_FOLDER, ExportOptions
 from tilewright.export.tiles.merging import merge_layers
+from tilewright.export.tiles.styles import draw_tiles
 from tilewright.export.tiles.tile_map import TileLayer, TileMap, check_map_size
-from tilewright.export.tiles.user import user_tile_map
-from tilewright.io.format import lost_extras, lost_results
+from tilewright.io.format import lost_extras, lost_overlays, lost_results
 from tilewright.io.tilesets import TilesetFile
 from tilewright.log import log
 from tilewright.scene import Scene
 
 # A cell's place is stored as two 16-bit numbers.
 LONGEST_SIDE = 32_767
-FOLDER_SUFFIX, TILE_SET_NAME = "_godot", "tiles.tres"
-# A hex's length must be a multiple of this for its lanes to lie on whole pixels.
-LENGTH_STEP = 4
+TILE_SET_NAME = "tiles.tres"
 # Smoothing would blend the hard edge of each hex with nothing, and show seams.
 NEAREST_FILTER = 1
 # By default Godot recolors the faintest pixels after their neighbors, which only smoothing needs.
@@ -72,7 +70,7 @@ def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
     file.write(section("node", root, name=node_name(options.path.stem), type="Node2D").encode())
     file.writelines(map(str.encode, sections_of(nodes + object_nodes(scene, geometry))))
     documents = (words for each in board.attachments.values() for words in lost_extras(each))
-    return [*lost_results(scene, keeps_routes=True), *documents]
+    return [*lost_results(scene, keeps_routes=True), *lost_overlays(scene), *documents]
 
 
 def _check_size(board: Board) -> None:
@@ -85,22 +83,12 @@ def _check_size(board: Board) -> None:
 
 
 def _draw_tiles(board: Board, scale: float, tileset: TilesetFile | None) -> TileMap:
-    if tileset is not None:
-        tile_map = user_tile_map(board, tileset)
-        _warn_of_pitch(tile_map, tileset)
-    elif board.grid.is_hex:
-        from tilewright.export.tiles import hexes  # each of these imports a whole style
-
-        tile_map = TileMap(hexes.hex_geometry(board.grid, scale, LENGTH_STEP), board.terrains)
-        hexes.add_brushes(tile_map, (board.terrains[name] for name in (OPEN, *board.layers())))
-        hexes.add_hex_layers(tile_map, board)
-    else:
-        from tilewright.export.tiles.squares import square_tiles
-
-        tile_map = square_tiles(board, scale)
-    state_each_once(tile_map, board)
+    tile_map = draw_tiles(board, scale, tileset, has_hex_brushes=True)
+    assign_meanings(tile_map, board)
     if tileset is None:
         tile_map.layers = merge_layers(tile_map)
+    else:
+        _warn_of_pitch(tile_map, tileset)
     return tile_map
 
 
@@ -118,7 +106,7 @@ def _add_tile_set(
     tile_map: TileMap, tileset: TilesetFile | None, options: ExportOptions
 ) -> tuple[str, dict[int, TileId]]:
     """Its files join the companions. Returns its path from the scene, and the tiles' ids."""
-    folder = options.path.with_name(re.sub(r"[^\w-]", "_", options.path.stem) + FOLDER_SUFFIX)
+    folder = options.path.with_name(re.sub(r"[^\w-]", "_", options.path.stem) + GODOT_FOLDER)
 
     def store(name: str, content: bytes) -> str:
         path = options.companions.add(folder / name, content)
@@ -127,14 +115,8 @@ def _add_tile_set(
             options.companions.add(settings, IMPORT_SETTINGS.encode())
         return path.name
 
-    # Brushes come first, so that a tile's first alternative is the one to paint with.
-    tiles = {n: tile_map.tiles[n] for each in tile_map.brushes.values() for n in each.numbers}
-    for layer in tile_map.layers:
-        tiles |= tile_map.tiles_on(layer.cells)
     own = user_atlas(tile_map.geometry, tileset, options.path.parent, store) if tileset else None
-    rest = {n: tile for n, tile in tiles.items() if not own or tile[:2] not in own.places}
-    atlases = [*filter(None, [own]), *packed_atlases(tile_map.geometry, rest, store)]
-    writer = TileSetWriter(tile_map, tiles, atlases)
+    writer = TileSetWriter(tile_map, store, own)
     return f"{folder.name}/{store(TILE_SET_NAME, writer.text().encode())}", writer.ids
 
 

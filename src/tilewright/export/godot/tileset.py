@@ -1,7 +1,6 @@
 """A `TileSet` resource: each tile's data, body and shadow, and the terrains of Godot's brush."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from tilewright.board import Terrain
 from tilewright.board.furniture import is_solid_piece
 from tilewright.board.terrain import IMPASSABLE
 from tilewright.errors import InputError
-from tilewright.export.godot.atlases import Atlas
+from tilewright.export.godot.atlases import Atlas, PictureStore, packed_atlases
 from tilewright.export.godot.syntax import Code, call, polygon, section
 from tilewright.export.tiles.tile_map import Tile, TileMap, solid_parts
 from tilewright.grid import Geometry, Grid
@@ -65,16 +64,22 @@ def cell_neighbors(grid: Grid) -> list[int]:
 
 
 class TileSetWriter:
-    """Tiles that look the same are alternatives of one another. `ids` are by the tiles' numbers."""
+    """Has the brushes and the tiles in use. Pictures go to `store`, but for the user's `own`.
 
-    def __init__(
-        self, tile_map: TileMap, tiles: Mapping[int, Tile], atlases: Sequence[Atlas]
-    ) -> None:
+    Tiles that look the same are alternatives of one another. `ids` are by the tiles' numbers.
+    """
+
+    def __init__(self, tile_map: TileMap, store: PictureStore, own: Atlas | None = None) -> None:
+        # Brushes come first, so that a tile's first alternative is the one to paint with.
+        tiles = {n: tile_map.tiles[n] for each in tile_map.brushes.values() for n in each.numbers}
+        self._brush_tiles = set(tiles)
+        for layer in tile_map.layers:
+            tiles |= tile_map.tiles_on(layer.cells)
+        atlases, placed = ([own], own.places) if own else ([], {})
+        rest = {n: tile for n, tile in tiles.items() if (tile.sheet, tile.art) not in placed}
+        atlases += packed_atlases(tile_map.geometry, rest, store)
         self._map, self._atlases, self._grid = tile_map, atlases, tile_map.geometry.grid
         self._occluders: dict[Code, str] = {}
-        self._brush_tiles = {
-            number for each in tile_map.brushes.values() for number in each.numbers
-        }
         # A set for each way of matching, with the names of its terrains.
         self._terrain_sets: dict[int, list[str]] = {}
         for name in tile_map.brushes:

@@ -8,7 +8,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tilewright.board import Board, markers
-from tilewright.board.queries import cells_where, has_tag, has_terrain, is_true, numbered_rooms
+from tilewright.board.queries import (
+    cells_where,
+    has_tag,
+    has_terrain,
+    is_true,
+    locked_doors,
+    numbered_rooms,
+)
 from tilewright.export.key.context import COMPASS, POINTS, bearing
 from tilewright.grid import Cell, Cells
 from tilewright.scene.players import secret_ways
@@ -98,12 +105,9 @@ class FloorPlan:
             "door": has_tag(board, "shut"),
             "secret passage": secret_ways(board),
             "secret door": has_tag(board, "secret"),
-            "locked door": has_tag(board, "locked"),
+            "locked door": locked_doors(board),
         }
-        gates = {cell: kind for kind, flags in kinds.items() for cell in cells_where(flags)}
-        for name in filter(markers.is_lock, board.markers):
-            gates |= {cell: "locked door" for cell in board.markers[name] if kinds["door"][cell]}
-        return gates
+        return {cell: kind for kind, flags in kinds.items() for cell in cells_where(flags)}
 
     def _claim_outlines(self) -> None:
         """A room within another keeps its own cells. Rock and doors are nobody's."""

@@ -14,28 +14,26 @@ from tilewright.board import Board
 from tilewright.board.terrain import WALL
 from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.registry import SQUARE_SIZE
-from tilewright.errors import InputError
 from tilewright.export.ldtk import templates
 from tilewright.export.ldtk.auto_layers import source_of
-from tilewright.export.ldtk.definitions import OUR_LAYER, Definitions
-from tilewright.export.options import ExportOptions
+from tilewright.export.ldtk.definitions import Definitions
+from tilewright.export.options import LDTK_FOLDER, ExportOptions
 from tilewright.export.png import encode_rgba
 from tilewright.export.tiles.packing import LONGEST_PICTURE
-from tilewright.export.tiles.squares import square_tiles
+from tilewright.export.tiles.styles import draw_tiles
 from tilewright.export.tiles.tile_map import TileLayer, TileMap
-from tilewright.export.tiles.user import user_tile_map
 from tilewright.files.images import open_image, to_rgba
 from tilewright.grid.layouts import COMPASS_STEPS
-from tilewright.io.ldtk.project import Project, layers_of
+from tilewright.io.dependencies import resolve
+from tilewright.io.ldtk.project import OUR_TAG, Project, layers_of
 from tilewright.io.parsing import Json
-from tilewright.io.tiled.document import resolve
 from tilewright.scene.autotiling import BLOB_COUNT, STRAIGHT, visible_corners
 from tilewright.scene.tileset import UserTileset
 
-FLOOR, FEATURES, WALLS, FIXTURES = "Floor", "Features", "Walls", "Fixtures"
-# The tags of our tileset. It has the second if its tiles are the user's.
-OUR_TAG, USER_TAG = "tilewright", "user_tiles"
-FOLDER_SUFFIX, MOST_COLUMNS = "_ldtk", 32
+FLOOR_LAYER, FEATURES_LAYER, WALLS_LAYER, FIXTURES_LAYER = "Floor", "Features", "Walls", "Fixtures"
+# Our tileset has this tag too if its tiles are the user's.
+USER_TAG = "user_tiles"
+MOST_COLUMNS = 32
 # While another layer is selected in LDtk, the IntGrid's colors show through.
 INACTIVE_OPACITY = 0.75
 
@@ -49,17 +47,6 @@ class Piece(NamedTuple):
     down: int
     right: int
     pixels: Pixels
-
-
-def draw_tiles(board: Board, scale: float, tileset: UserTileset | None) -> TileMap:
-    if tileset is None:
-        return square_tiles(board, scale)
-    if tileset.cell[0] != tileset.cell[1]:
-        raise InputError(
-            f"LDtk's cells are square, and those of {tileset.path} are {tileset.cell[0]} × "
-            f"{tileset.cell[1]} pixels. Use square tiles, or write .tmx or .tscn."
-        )
-    return user_tile_map(board, tileset)
 
 
 class Art:
@@ -94,13 +81,13 @@ class Art:
         )
         art = cls(definitions.project, definition)
         shared = {"tilesetDefUid": uid, "inactiveOpacity": INACTIVE_OPACITY}
-        for name in (FLOOR, FEATURES, WALLS, FIXTURES):
-            if name != WALLS:
+        for name in (FLOOR_LAYER, FEATURES_LAYER, WALLS_LAYER, FIXTURES_LAYER):
+            if name != WALLS_LAYER:
                 definitions.add_layer(name, "Tiles", size, on_top=True, **shared)
             elif _has_wall_rules(tile_map):
                 edges_continue = tileset is None or tileset.rules.edges_continue
                 rules = list(art._wall_rules(definitions, tile_map, edges_continue=edges_continue))
-                group = {"uid": definitions.new_uid(), "name": WALLS, "rules": rules}
+                group = {"uid": definitions.new_uid(), "name": WALLS_LAYER, "rules": rules}
                 own = {
                     "autoSourceLayerDefUid": terrain_uid,
                     "autoRuleGroups": [group | templates.rule_group()],
@@ -126,17 +113,28 @@ class Art:
         elif tileset is None:
             return None
         tile_map = draw_tiles(board, self.size / SQUARE_SIZE, tileset)
-        return stacks_of(tile_map) if tile_map.geometry.width == self.size else None
+        return (
+            stacks_of(tile_map)
+            if (tile_map.geometry.width, tile_map.geometry.height) == (self.size,) * 2
+            else None
+        )
 
-    def draw(self, level: Json, new: Stacks, old: Stacks) -> None:
-        """Only where the two differ, so that tiles which were painted in LDtk stay elsewhere."""
-        for layer in layers_of(level, "Tiles"):
-            name, cols = layer["__identifier"], layer["__cWid"]
-            is_ours = self._project.definition_of(layer).get("doc") == OUR_LAYER and name in new
-            if not is_ours or layer.get("__tilesetDefUid") != self._definition["uid"]:
-                continue
-            before, after = old.get(name, {}), new[name]
+    def draw(self, level: Json, new: Stacks, old: Stacks) -> list[str]:
+        """Only where the two differ, so that tiles which were painted in LDtk stay elsewhere.
+
+        Returns the layers that needed tiles, and have been renamed or given another tileset.
+        """
+        uid, missing = self._definition["uid"], []
+        layers = {each["__identifier"]: each for each in layers_of(level, "Tiles")}
+        for name, after in new.items():
+            before, layer = old.get(name, {}), layers.get(name)
             changed = {cell for cell in {*before, *after} if before.get(cell) != after.get(cell)}
+            if not changed:
+                continue
+            if layer is None or layer.get("__tilesetDefUid") != uid:
+                missing.append(name)
+                continue
+            cols = layer["__cWid"]
             tiles = [tile for tile in layer["gridTiles"] if tile["d"][0] not in changed]
             for cell in sorted(changed):
                 place = [cell % cols * self.size, cell // cols * self.size]
@@ -145,8 +143,8 @@ class Art:
                     tiles.append(
                         {"px": place, "src": source, "f": 0, "t": tile, "d": [cell], "a": 1}
                     )
-            if changed:
-                layer["gridTiles"] = sorted(tiles, key=lambda tile: tile["d"][0])
+            layer["gridTiles"] = sorted(tiles, key=lambda tile: tile["d"][0])
+        return missing
 
     def save(self, options: ExportOptions) -> None:
         """The picture joins the companions, if it has gained a tile."""
@@ -157,7 +155,7 @@ class Art:
             b"".join(self._tiles).ljust(rows * self._columns * size**2 * 4, b"\0"), np.uint8
         )
         picture = pixels.reshape(rows, self._columns, size, size, 4).swapaxes(1, 2)
-        folder = options.path.with_name(options.path.stem + FOLDER_SUFFIX)
+        folder = options.path.with_name(options.path.stem + LDTK_FOLDER)
         png = encode_rgba(picture.reshape(rows * size, -1, 4))
         path = f"{folder.name}/{options.companions.add(folder / 'tiles.png', png).name}"
         self._definition |= {
@@ -205,14 +203,20 @@ def _has_wall_rules(tile_map: TileMap) -> bool:
         return False
     sprites = (tile_map.tiles[number].sprite for number in tile_map.brushes[WALL].numbers)
     size = tile_map.geometry.width
-    return all(piece[:2] == (0, 0) for sprite in sprites for piece in _pieces(sprite, size))
+    return not any(
+        piece.down or piece.right for sprite in sprites for piece in _pieces(sprite, size)
+    )
 
 
 def stacks_of(tile_map: TileMap) -> Stacks:
     first, *others = tile_map.layers
     names = [each.name for each in others]
     split = names.index(WALL) if WALL in names and _has_wall_rules(tile_map) else len(others)
-    parts = {FLOOR: [first], FEATURES: others[:split], FIXTURES: others[split + 1 :]}
+    parts = {
+        FLOOR_LAYER: [first],
+        FEATURES_LAYER: others[:split],
+        FIXTURES_LAYER: others[split + 1 :],
+    }
     size = tile_map.geometry.width
     pieces = {number: list(_pieces(tile.sprite, size)) for number, tile in tile_map.tiles.items()}
     return {name: _stacked(layers, pieces) for name, layers in parts.items()}

@@ -13,7 +13,7 @@ from tilewright.board.queries import is_beside
 from tilewright.errors import InputError, located, quote
 from tilewright.grid import Flags, Grid
 from tilewright.io.ldtk.level import Values
-from tilewright.io.ldtk.project import FIX, Length, Pixel, Project, Share, Value
+from tilewright.io.ldtk.project import FIX, Int32, Length, Project, Share, Value
 from tilewright.io.parsing import Json
 
 # In a pattern, this stands for any value, and a multiple of GROUP for any in a group of values.
@@ -24,10 +24,10 @@ HASH_X, HASH_Y, HASH_MIX = 374_761_393, 668_265_263, 1_274_126_177
 
 
 class Rule(Struct, rename="camel"):
-    uid: Pixel
+    uid: Int32
     active: bool
     size: Literal[1, 3, 5, 7, 9]
-    pattern: list[Pixel]
+    pattern: list[Int32]
     tile_rects_ids: list[Annotated[list[Value], Meta(min_length=1)]]
     chance: float
     break_on_match: bool
@@ -42,14 +42,14 @@ class Rule(Struct, rename="camel"):
     perlin_active: bool
     out_of_bounds_value: Value | None = None
     alpha: int | float = 1
-    x_offset: Pixel = 0
-    y_offset: Pixel = 0
-    tile_x_offset: Pixel = 0
-    tile_y_offset: Pixel = 0
-    tile_random_x_min: Pixel = 0
-    tile_random_x_max: Pixel = 0
-    tile_random_y_min: Pixel = 0
-    tile_random_y_max: Pixel = 0
+    x_offset: Int32 = 0
+    y_offset: Int32 = 0
+    tile_x_offset: Int32 = 0
+    tile_y_offset: Int32 = 0
+    tile_random_x_min: Int32 = 0
+    tile_random_x_max: Int32 = 0
+    tile_random_y_min: Int32 = 0
+    tile_random_y_max: Int32 = 0
 
     @property
     def offsets(self) -> tuple[tuple[int, int, int], ...]:
@@ -82,7 +82,7 @@ class _Tile(Struct):
 
 
 class _Layer(Struct, rename="camel"):
-    seed: Pixel
+    seed: Int32
     auto_layer_tiles: list[_Tile]
     grid_tiles: list[_Tile]
     optional_rules: list[int] = []
@@ -162,7 +162,7 @@ class _AutoLayer:
         tiles = [tile for tile, _, cell in old if cell not in dirty]
         cells = np.flatnonzero(is_dirty & ~self._is_killed)
         for rule in self._rules:
-            candidates = cells[self._is_in_step(rule, cells)]
+            candidates = cells[self._may_apply(rule, cells)]
             if rule.perlin_active:  # we lack its noise, so its tiles stay or go, and none is new
                 candidates = np.intersect1d(
                     candidates, [at for _, uid, at in old if uid == rule.uid]
@@ -193,7 +193,7 @@ class _AutoLayer:
         opaque = str(cached.get("opaqueTiles")) if isinstance(cached, dict) else ""
         return opaque[tile : tile + 1] == "1" and rule.alpha >= 1 and not np.any(rule.offsets)
 
-    def _is_in_step(self, rule: Rule, cells: NDArray[np.intp]) -> Flags:
+    def _may_apply(self, rule: Rule, cells: NDArray[np.intp]) -> Flags:
         """By its modulos and its chance."""
         rows, cols = np.divmod(cells, self._values.shape[1])
         down = cols // rule.x_modulo % 2 if rule.checker == "Vertical" else -rule.y_offset

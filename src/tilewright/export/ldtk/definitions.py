@@ -5,21 +5,17 @@ import re
 import uuid
 from collections.abc import Iterable
 from itertools import chain, count
-from typing import Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from msgspec import Meta
 
 from tilewright import schema
 from tilewright.export.ldtk import templates
-from tilewright.io.ldtk.project import FIX, Length, Pixel, Project, Share
+from tilewright.io.ldtk.project import FIX, OUR_TAG, Int32, Length, Project, Share, Value
 from tilewright.io.parsing import Json
 
-# The documentation of a layer that we added, by which it is known again.
-OUR_LAYER = "Written by Tilewright."
-# By the type that games see: the editor's own type, and its name for a value.
-FIELD_TYPES = {
-    "String": ("F_String", "V_String"),
-    "Multilines": ("F_Text", "V_String"),
-    "Bool": ("F_Bool", "V_Bool"),
-}
+# By the type that games see, the editor's own.
+FIELD_TYPES = {"String": "F_String", "Multilines": "F_Text", "Bool": "F_Bool"}
 # What a field that cannot be null has by default.
 ZEROS = {"Int": 0, "Float": 0, "Bool": False, "Color": "#000000"}
 
@@ -57,10 +53,10 @@ class _Tileset(TypedDict):
     uid: int
     tags: list[str]
     relPath: str | None
-    pxWid: Pixel
+    pxWid: Int32
     tileGridSize: Length
-    spacing: Pixel
-    padding: Pixel
+    spacing: Int32
+    padding: Int32
 
 
 class _Definitions(TypedDict):
@@ -69,7 +65,35 @@ class _Definitions(TypedDict):
     tilesets: list[_Tileset]
 
 
+class _EntityIds(TypedDict):
+    entityIid: str
+
+
+class _Listed(TypedDict):
+    iids: _EntityIds
+
+
+class _Contents(TypedDict):
+    instancesData: NotRequired[list[_Listed]]
+    instances: NotRequired[list[_EntityIds]]
+
+
+class _Tile(TypedDict):
+    d: Annotated[list[Value], Meta(min_length=1)]
+
+
+class _Layer(TypedDict):
+    gridTiles: list[_Tile]
+
+
+class _Level(TypedDict):
+    worldX: Int32
+    worldY: Int32
+    layerInstances: list[_Layer]
+
+
 class _Project(TypedDict):
+    toc: NotRequired[list[_Contents]]
     iid: str
     nextUid: int
     defs: _Definitions
@@ -81,6 +105,9 @@ class Definitions:
     def __init__(self, project: Project) -> None:
         schema.convert(project.json, _Project, fix=FIX)
         self.project, self.json = project, project.json["defs"]
+
+    def check_level(self, level: Json) -> None:
+        schema.convert(level, _Level, fix=FIX)
 
     def new_uid(self) -> int:
         self.project.json["nextUid"] += 1
@@ -95,7 +122,9 @@ class Definitions:
         """Every level gets one. Returns its definition."""
         identifier = distinct_identifier(name, self.json["layers"])
         named = {"identifier": identifier, "uid": self.new_uid(), "gridSize": size}
-        definition = named | templates.layer_definition(kind) | {"doc": OUR_LAYER} | settings
+        definition = (
+            named | templates.layer_definition(kind) | {"uiFilterTags": [OUR_TAG]} | settings
+        )
         self.json["layers"].insert(0 if on_top else len(self.json["layers"]), definition)
         for level in self.project.readable_levels():
             rows, cols = (math.ceil(level[key] / size) for key in ("pxHei", "pxWid"))
@@ -120,7 +149,7 @@ class Definitions:
 
     def new_field(self, name: str, kind: str, **settings: object) -> Json:
         named = {"identifier": name, "uid": self.new_uid()}
-        types = {"__type": kind, "type": FIELD_TYPES[kind][0]}
+        types = {"__type": kind, "type": FIELD_TYPES[kind]}
         return (
             named | types | templates.field_definition() | {"canBeNull": kind != "Bool"} | settings
         )

@@ -7,7 +7,7 @@ from tilewright.board import Board, Place
 from tilewright.board.colors import code_of
 from tilewright.export.ldtk.definitions import Definitions, field_instance
 from tilewright.grid import Cell
-from tilewright.io.ldtk.level import ENDS, MARKER_FIELD, PLACE_TAG, Entity, Level
+from tilewright.io.ldtk.level import MARKER_FIELD, PLACE_TAG, Entity, Level, marker_of
 from tilewright.io.ldtk.project import layers_of, tables_in
 from tilewright.io.parsing import Json
 from tilewright.scene.palette import REGION_COLORS
@@ -69,12 +69,12 @@ class EntityEditor:
             identifier = each["identifier"]
             fields = (field for field in each["fieldDefs"] if field["identifier"] == MARKER_FIELD)
             stated = next((field_instance(field)["__value"] for field in fields), None)
-            is_marker = (stated or ENDS.get(identifier, identifier)) == name
+            is_marker = marker_of(identifier, stated) == name
             is_model = model and not stated and identifier == model.json["__identifier"]
             if (is_marker or is_model) and PLACE_TAG not in each["tags"]:
                 return dict(each)
         added = self._add_definition(name)
-        if ENDS.get(added["identifier"], added["identifier"]) != name:
+        if marker_of(added["identifier"]) != name:
             default = {"id": "V_String", "params": [name]}
             added["fieldDefs"] = [
                 self._definitions.new_field(MARKER_FIELD, "String", defaultOverride=default)
@@ -147,7 +147,7 @@ class EntityEditor:
         """With the values that LDtk derives from an entity's place."""
         level, size, (right, down) = self._level.json, layer["__gridSize"], entity["__pivot"]
         entity |= {"px": [x, y], "__grid": [(x - (right == 1)) // size, (y - (down == 1)) // size]}
-        world_x, world_y = x + int(level.get("worldX", 0)), y + int(level.get("worldY", 0))
+        world_x, world_y = x + level["worldX"], y + level["worldY"]
         if not str(self._root.get("worldLayout")).startswith("Linear"):
             entity |= {"__worldX": world_x, "__worldY": world_y}
         for listed in (each for table in self._contents() for each in table["instancesData"]):

@@ -4,10 +4,11 @@ import numpy as np
 
 from tilewright.board import OPEN, Board, Terrain
 from tilewright.board.terrain import WALL
-from tilewright.export.ldtk.definitions import OUR_LAYER, Definitions
+from tilewright.export.ldtk.definitions import Definitions
 from tilewright.grid import Flags
 from tilewright.io.drawn.symbols import FLOOR, Meaning
 from tilewright.io.ldtk.level import IntGrid, Level
+from tilewright.io.ldtk.project import is_ours
 from tilewright.io.parsing import Json
 
 TERRAIN_LAYER = "Terrain"
@@ -34,20 +35,28 @@ class IntGridEditor:
     def __init__(self, level: Level, definitions: Definitions) -> None:
         self._level, self._definitions = level, definitions
 
-    def update(self, before: Board, after: Board) -> None:
-        names = [
-            name for name in after.terrains if name in before.layers() or name in after.layers()
-        ]
-        masks = {name: (before.layers().get(name, 0), after.masks(name)) for name in names}
-        filling = [name for name in names if after.terrains[name].kind != "side"]
+    def update(self, board: Board) -> None:
+        before, _ = self._level.plain_board()
+        names = [name for name in board.terrains if name in {**before.layers(), **board.layers()}]
+        filling = [name for name in names if board.terrains[name].kind != "side"]
+        is_changed = np.zeros(board.shape, bool)
         for name in filling:
-            self._erase(name, (masks[name][0] != 0) & (masks[name][1] == 0))
-        # What lies uppermost on a cell goes to the first IntGrid, and a wall before all.
+            had, has = before.masks(name) != 0, board.masks(name) != 0
+            self._erase(name, had & ~has)
+            is_changed |= had != has
+        # Ours are filled anew there, as a wall must come first for the rules to draw it.
+        for grid in filter(self._is_terrain_grid, self._grids()):
+            grid.layer["intGridCsv"] = np.where(is_changed, 0, grid.values).ravel().tolist()
+        left, _ = self._level.plain_board()
         for name in sorted(filling, key=lambda name: (name != WALL, -filling.index(name))):
-            self._paint(after.terrains[name], (masks[name][0] == 0) & (masks[name][1] != 0))
+            self._paint(board.terrains[name], (board.masks(name) != 0) & (left.masks(name) == 0))
         for name in names:
-            if name not in filling and np.any(masks[name][0] != masks[name][1]):
-                self._set_sides(after.terrains[name], after)
+            if name not in filling and not np.array_equal(before.masks(name), board.masks(name)):
+                self._set_sides(board.terrains[name], board)
+
+    def _is_terrain_grid(self, grid: IntGrid) -> bool:
+        definition = self._level.project.definition_of(grid.layer)
+        return is_ours(definition) and definition["identifier"].startswith(TERRAIN_LAYER)
 
     def _grids(self) -> list[IntGrid]:
         """Those whose cells are the board's."""
@@ -80,10 +89,7 @@ class IntGridEditor:
         """Returns the cells that it had room for."""
         definition, values = self._level.project.definition_of(grid.layer), grid.values
         is_free = cells & np.isin(values, _floor_values(grid))
-        is_ours = definition.get("doc") == OUR_LAYER and definition["identifier"].startswith(
-            TERRAIN_LAYER
-        )
-        if is_ours and is_free.any():
+        if self._is_terrain_grid(grid) and is_free.any():
             add_value(definition, terrain.name, terrain.color)
             grid = next(each for each in self._grids() if each.layer is grid.layer)
         wanted = Meaning(terrains=((terrain.name, None),))
@@ -96,12 +102,12 @@ class IntGridEditor:
 
     def _set_sides(self, terrain: Terrain, board: Board) -> None:
         """It has an IntGrid of its own, whose values are its masks."""
-        if not terrain.name.isascii():
+        if not terrain.name.isascii():  # the layer could not have that name
             return
         named = (each for each in self._grids() if each.layer["__identifier"] == terrain.name)
         layer = (next(named, None) or self._new_grid(terrain.name)).layer
         definition, masks = self._level.project.definition_of(layer), board.masks(terrain.name)
-        if definition.get("doc") == OUR_LAYER:
+        if is_ours(definition):
             for mask in np.unique(masks[masks != 0]).tolist():
                 add_value(definition, board.grid.mask_name(mask), terrain.color, mask)
             layer["intGridCsv"] = masks.ravel().tolist()

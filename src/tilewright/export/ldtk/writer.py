@@ -13,7 +13,7 @@ from tilewright.board import Attachment, Board
 from tilewright.board.difference import differing
 from tilewright.errors import InputError, count_of, listing
 from tilewright.export.ldtk import templates
-from tilewright.export.ldtk.art import FOLDER_SUFFIX, OUR_TAG, Art, draw_tiles, stacks_of
+from tilewright.export.ldtk.art import Art, stacks_of
 from tilewright.export.ldtk.auto_layers import refresh_tiles
 from tilewright.export.ldtk.definitions import Definitions, field_instance, iid_for
 from tilewright.export.ldtk.entities import EntityEditor
@@ -24,25 +24,29 @@ from tilewright.export.ldtk.int_grids import (
     add_value,
     paintable_terrains,
 )
-from tilewright.export.options import ExportOptions
+from tilewright.export.options import LDTK_FOLDER, ExportOptions
 from tilewright.export.relocation import Relocation, is_plain_path, source_folder
 from tilewright.export.text_tree import updated_json
+from tilewright.export.tiles.styles import draw_tiles
+from tilewright.export.tiles.tile_map import check_map_size
 from tilewright.io.attachments import check_same_grid, options_of
+from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.format import ReadOptions, lost_results
 from tilewright.io.ldtk import stored
-from tilewright.io.ldtk.level import Level
-from tilewright.io.ldtk.project import LEVEL_FILE, PICTURE_KEYS, Project, tables_in
+from tilewright.io.ldtk.level import Level, Values
+from tilewright.io.ldtk.project import LEVEL_FILE, OUR_TAG, PICTURE_KEYS, Project, tables_in
 from tilewright.io.ldtk.reader import FORMAT, board_of, open_level
 from tilewright.io.parsing import Json, refusing_deep_nesting
-from tilewright.io.tiled.document import Dependencies, resolve
 from tilewright.log import log
 from tilewright.scene import Scene
+from tilewright.scene.tileset import UserTileset
 
 # A tile takes about 70 bytes of JSON.
 MAX_CELLS = 2**20
 # Between the levels of a stack in LDtk's view of the world, in cells.
 LEVEL_GAP = 4
 LEVEL_EXTENSION = ".ldtkl"
+UNDRAWN = "new tiles for the edited cells"
 
 
 def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
@@ -52,12 +56,9 @@ def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
 
 
 def write_levels(file: IO[bytes], scenes: Sequence[Scene], options: ExportOptions) -> list[str]:
-    scenes = [options.scene_to_show(scene) for scene in scenes]
     boards, tileset = [scene.board for scene in scenes], options.style_options.get("tileset")
-    for scene in scenes:
-        _check_fits(scene.board)
-        if scene.is_for_players:
-            scene.board.recipe = None
+    for board in boards:
+        _check_fits(board, tileset)
     tile_maps = [draw_tiles(board, options.scale, tileset) for board in boards]
     size = tile_maps[0].geometry.width
     definitions = _new_project(options.path.stem, boards, size)
@@ -73,14 +74,15 @@ def write_levels(file: IO[bytes], scenes: Sequence[Scene], options: ExportOption
     return list(dict.fromkeys(each for scene in scenes for each in lost_results(scene)))
 
 
-def _check_fits(board: Board) -> None:
+def _check_fits(board: Board, tileset: UserTileset | None) -> None:
     if board.grid.is_hex:
         raise InputError("LDtk has no hexes. Write .tscn for Godot, or .tmx for Tiled.")
-    if board.grid.window.area > MAX_CELLS:
+    if tileset and tileset.cell[0] != tileset.cell[1]:
         raise InputError(
-            f"A level of LDtk is written for up to {MAX_CELLS:,} cells, and this one has "
-            f"{board.grid.window.area:,}. Use a smaller map, or .tmx."
+            f"LDtk's cells are square, and those of {tileset.path} are {tileset.cell[0]} × "
+            f"{tileset.cell[1]} pixels. Use square tiles, or write .tmx or .tscn."
         )
+    check_map_size(board, "A level of LDtk", MAX_CELLS)
 
 
 def _new_project(name: str, boards: Sequence[Board], size: int) -> Definitions:
@@ -95,29 +97,29 @@ def _new_project(name: str, boards: Sequence[Board], size: int) -> Definitions:
     return definitions
 
 
-def _edit_level(definitions: Definitions, json: Json, options: ReadOptions, board: Board) -> Board:
+def _edit_level(
+    definitions: Definitions, level_json: Json, options: ReadOptions, board: Board
+) -> Board:
     """What the IntGrids and entities cannot say goes into the field. Returns what they do say."""
     project = definitions.project
     own = {each.name: each for each in (*options.terrains, *board.own_terrains)}
-    level = Level(project, json, replace(options, terrains=tuple(own.values())))
-    old_values = {each.layer["layerDefUid"]: each.values for each in level.int_grids()}
-    IntGridEditor(level, definitions).update(level.plain_board()[0], board)
+    level = Level(project, level_json, replace(options, terrains=tuple(own.values())))
+    old = _values_by_layer(level)
+    IntGridEditor(level, definitions).update(board)
     EntityEditor(level, definitions).update(board)
-    changed = {
-        uid: each.values != old_values.get(uid, 0)
-        for each in level.int_grids()
-        for uid in [each.layer["layerDefUid"]]
-    }
-    refresh_tiles(project, json, changed)
+    changed = {uid: values != old.get(uid, 0) for uid, values in _values_by_layer(level).items()}
+    refresh_tiles(project, level_json, changed)
 
-    _set_field(definitions, json, None)
-    plain, _ = Level(project, json, options).plain_board()
+    _set_field(definitions, level_json, None)
+    plain, _ = Level(project, level_json, options).plain_board()
     if plain != board:
-        # The level is read with the saved board's terrains and settings.
-        level.stored = stored.Stored(board, board)
-        plain, _ = level.plain_board()
-        _set_field(definitions, json, stored.Stored(board, plain).text)
+        plain, _ = level.plain_board(saved=board)
+        _set_field(definitions, level_json, stored.Stored(board, plain).text)
     return plain
+
+
+def _values_by_layer(level: Level) -> dict[int, Values]:
+    return {each.layer["layerDefUid"]: each.values for each in level.int_grids()}
 
 
 def _set_field(definitions: Definitions, level: Json, text: str | None) -> None:
@@ -132,7 +134,7 @@ def _set_field(definitions: Definitions, level: Json, text: str | None) -> None:
         each for each in definitions.project.headings if each.get("iid") == level.get("iid")
     ]
     for owner in (level, *headings):
-        others = [each for each in owner["fieldInstances"] if each["__identifier"] != stored.FIELD]
+        others = [each for each in level["fieldInstances"] if each["__identifier"] != stored.FIELD]
         owner["fieldInstances"] = [*others, field_instance(definition, text)]
 
 
@@ -148,6 +150,7 @@ def _write_back(
     if board != before:
         check_same_grid(board, before, source)
         definitions = Definitions(project)
+        definitions.check_level(level.json)
         plain = _edit_level(definitions, level.json, options_of(source), board)
         _warn_of_unseen_edits(plain, board, options)
         lost = _redraw(level, before, board, options)
@@ -164,14 +167,16 @@ def _warn_of_unseen_edits(plain: Board, board: Board, options: ExportOptions) ->
     parts = [f"the markers {listing(unseen)}"] if unseen else []
     is_unseen = np.zeros(board.shape, bool)
     for name in plain.layers().keys() | board.layers().keys():
-        is_unseen |= (plain.layers().get(name, 0) != 0) != (board.layers().get(name, 0) != 0)
+        said, wanted = plain.layers().get(name, 0), board.layers().get(name, 0)
+        is_side = name in board.terrains and board.terrains[name].kind == "side"
+        is_unseen |= said != wanted if is_side else (said != 0) != (wanted != 0)
     if count := int(is_unseen.sum()):
         parts.append(f"the terrain of {count_of(count, 'cell')}")
     if parts:
         log.warning(
             f"{options.path}: the edits to {' and '.join(parts)} are only in the level's field "
-            f"{stored.FIELD!r}, as they lie on a layer with other cells, or on an entity that "
-            "must stay. Repeat them in LDtk for your game to see them."
+            f"{stored.FIELD!r}, as no IntGrid or entity could take them. Repeat them in LDtk for "
+            "your game to see them."
         )
 
 
@@ -180,24 +185,24 @@ def _redraw(level: Level, before: Board, board: Board, options: ExportOptions) -
     project, tileset = level.project, options.style_options.get("tileset")
     if not any(OUR_TAG in each["tags"] for each in project.json["defs"]["tilesets"]):
         return []
-    art = Art.find_in(project)
-    old, new = (art and art.stacks_for(each, tileset) for each in (before, board))
-    if art and old and new and art.size == level.size:
-        art.draw(level.json, new, old)
-        art.save(options)
-        return []
-    cause = "the tileset that it was drawn with" if art else "the picture of its tiles"
-    return (
-        [f"new tiles for the edited cells, which need {cause}"]
-        if differing(before, board).any()
-        else []
-    )
+    if (art := Art.find_in(project)) is None or art.size != level.size:
+        is_edited = differing(before, board).any()
+        return (
+            [f"{UNDRAWN}, as the picture of its tiles is missing or resized"] if is_edited else []
+        )
+    old, new = art.stacks_for(before, tileset), art.stacks_for(board, tileset)
+    if old is None or new is None:
+        is_edited = differing(before, board).any()
+        return [f"{UNDRAWN}, which need the tileset that it was drawn with"] if is_edited else []
+    missing = art.draw(level.json, new, old)
+    art.save(options)
+    return [f"{UNDRAWN}, as it lacks the layers {listing(missing)}"] if missing else []
 
 
 def _relocate(project: Project, board: Board, source: Attachment, options: ExportOptions) -> None:
     """The project's pictures, and the files of its levels, follow it to another folder."""
     folder, levels = options.path.parent, list(project.readable_levels())
-    own_folder = options.path.stem + FOLDER_SUFFIX
+    own_folder = options.path.stem + LDTK_FOLDER
     origin = source_folder(board, source, options)
     relocation = Relocation(source.files, origin, options, own_folder)
     for table in tables_in([project.json, levels] if project.external else project.json):

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board
-from tilewright.export.options import ExportOptions
+from tilewright.export.options import TILED_FOLDER, ExportOptions
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.tilesets import tilesets_of
 from tilewright.export.tiles.merging import merge_layers
+from tilewright.export.tiles.styles import draw_tiles
 from tilewright.export.tiles.tile_map import TileMap, check_map_size
 from tilewright.grid import Geometry
 from tilewright.io.parsing import Json
@@ -28,12 +28,11 @@ TILED_MAP = "A Tiled map"
 # TMJ, but Tiled keeps the compression when it exports a TMX as that.
 MAX_PLAIN_TMX_CELLS, MAX_PLAIN_TMJ_CELLS = 2**20, 2**25
 FORMAT_VERSION = "1.8"
-FOLDER_SUFFIX = "_tiles"
 
 
 def tilesets_folder(path: Path) -> Path:
     """A TMX and a TMJ of one name must not replace each other's pictures."""
-    return path.with_name(path.stem + ("" if _is_tmx(path) else "_tmj") + FOLDER_SUFFIX)
+    return path.with_name(path.stem + ("" if _is_tmx(path) else "_tmj") + TILED_FOLDER)
 
 
 def _is_tmx(path: Path) -> bool:
@@ -60,25 +59,10 @@ class MapTiles(NamedTuple):
     embedded: str
 
 
-def draw_tiles(board: Board, scale: float, *, has_settings: bool = True) -> TileMap:
-    """For `has_settings`, see the atlas's `TileLayers`."""
-    check_map_size(board, TILED_MAP)
-    # Each of these imports a whole style.
-    if not board.grid.is_hex:
-        from tilewright.export.tiles.squares import square_tiles
-
-        return square_tiles(board, scale)
-    from tilewright.export.tiles import hexes
-
-    tile_map = TileMap(hexes.hex_geometry(board.grid, scale), board.terrains)
-    hexes.add_mask_tiles(tile_map, (board.terrains[name] for name in board.layers()))
-    hexes.add_hex_layers(tile_map, board, has_settings=has_settings)
-    return tile_map
-
-
 def build_map(scene: Scene, options: ExportOptions) -> Json:
     """The tilesets' pictures are added to `options.companions`."""
     board = scene.board
+    check_map_size(board, TILED_MAP)
     tile_map = draw_tiles(board, options.scale)
     packed, folder = tilesets_of(tile_map), tilesets_folder(options.path)
     for tileset, png in zip(packed.tilesets, packed.pictures, strict=True):

@@ -12,9 +12,10 @@ from tilewright.board import Board
 from tilewright.export.options import ExportOptions
 from tilewright.export.text_tree import Node
 from tilewright.export.tiled.map_editor import MapEditor
-from tilewright.export.tiled.new_map import build_map, draw_tiles
+from tilewright.export.tiled.new_map import build_map
 from tilewright.export.tiles.hexes import hex_scale
 from tilewright.export.tiles.squares import square_scale
+from tilewright.export.tiles.styles import draw_tiles
 from tilewright.export.tiles.tile_map import TileMap
 from tilewright.io.tiled import gids, roundtrip
 from tilewright.io.tiled.document import TiledMap

@@ -29,9 +29,10 @@ from tilewright.export.tiles.tile_map import check_map_size
 from tilewright.files.images import is_image
 from tilewright.grid import Geometry
 from tilewright.io import twmap
+from tilewright.io.dependencies import resolve
 from tilewright.io.parsing import Json
 from tilewright.io.tiled import roundtrip
-from tilewright.io.tiled.document import TiledMap, Tileset, resolve
+from tilewright.io.tiled.document import TiledMap, Tileset
 from tilewright.io.tiled.gids import Gids
 from tilewright.io.tiled.model import BOARD_PROPERTY, RULES_PROPERTY, SHOWS_PROPERTY
 from tilewright.io.tiled.projection import Projection

@@ -14,19 +14,21 @@ from tilewright.board.difference import Difference, TerrainDifference, differing
 from tilewright.board.entry_costs import ENTRY_COST
 from tilewright.errors import InputError, Option
 from tilewright.export.options import ExportOptions
-from tilewright.export.relocation import Relocation, source_folder
+from tilewright.export.relocation import source_folder
 from tilewright.export.tiled import elements, objects, redrawing, user_tiles
 from tilewright.export.tiled.edit_layer import add_edit_layer
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.new_map import assemble_map, build_map, tilesets_folder
+from tilewright.export.tiled.relocation import TiledRelocation
 from tilewright.grid import Flags
 from tilewright.io.attachments import check_same_grid
+from tilewright.io.dependencies import Dependencies
 from tilewright.io.drawn.writing.attachment import difference
 from tilewright.io.format import lost_results
 from tilewright.io.markup import replace_unwritable
 from tilewright.io.parsing import Json, parse_json, refusing_deep_nesting
 from tilewright.io.tiled import edit_layer, roundtrip, tmx
-from tilewright.io.tiled.document import Dependencies, TiledMap, parse
+from tilewright.io.tiled.document import TiledMap, parse
 from tilewright.io.tiled.gids import ID_BITS
 from tilewright.io.tiled.reader import FORMAT, TiledAttachment, layers_by_attribute
 from tilewright.scene import Scene
@@ -113,7 +115,7 @@ def _write_back(
         editor = MapEditor(content, _reopen(content, source, options))
         objects.replace_routes(editor, scene)
         content = bytes(editor.text)
-    relocation = Relocation(
+    relocation = TiledRelocation(
         source.files,
         source_folder(board, source, options),
         options,

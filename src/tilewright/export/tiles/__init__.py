@@ -1,5 +1,5 @@
 """A board as layers of tiles, for Tiled and for game engines.
 
-`hexes`, `squares` and `user` each fill a `TileMap` from their own art. `merging` then makes its
-layers few, and `packing` its pictures.
+`hexes`, `squares` and `user` each fill a `TileMap` from their own art, and `styles` picks one.
+`merging` can then make its layers few, and `packing` its pictures.
 """

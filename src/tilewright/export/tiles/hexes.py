@@ -16,10 +16,9 @@ from tilewright.drawing.atlas.layers import TileLayers, Tiles
 from tilewright.drawing.registry import HEX_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.errors import bad_value
-from tilewright.export.tiles.tile_map import Brush, TerrainMask, TileMap
+from tilewright.export.tiles.tile_map import MOST_TERRAINS, Brush, TerrainMask, TileMap
 from tilewright.grid import Geometry, Grid
 from tilewright.grid.hex_sides import CENTER, EVERY_SIDE
-from tilewright.io.tiled.model import TERRAIN_KEYS
 from tilewright.scene.autotiling import HEX_COUNT
 
 # The bits of one mask, where it is packed into an integer.
@@ -28,16 +27,17 @@ MASK_BITS = 7
 BRUSH_VARIANTS = 4
 
 
-def hex_geometry(grid: Grid, scale: float, length_step: int = 2) -> Geometry:
-    """Its length from point to point is rounded up to a multiple of `length_step`.
+def hex_geometry(grid: Grid, scale: float, *, for_brushes: bool) -> Geometry:
+    """Its length from point to point is even, as versions of Tiled round odd sizes differently.
 
-    That is even at least, as versions of Tiled round odd sizes differently.
+    Godot, which has the brushes, needs a multiple of 4 for its lanes to lie on whole pixels.
     """
     if scale > ZOOMS[-1]:
         raise bad_value("scale", scale, f"give up to {ZOOMS[-1]} for tiles of hexes")
     sized = geometry_at(grid, scale)
+    step = 4 if for_brushes else 2
     length, breadth = sized._upright(sized.width, sized.height)
-    return Geometry(grid, *sized._upright(length + -length % length_step, breadth))
+    return Geometry(grid, *sized._upright(length + -length % step, breadth))
 
 
 def add_mask_tiles(tile_map: TileMap, terrains: Iterable[Terrain]) -> None:
@@ -47,7 +47,7 @@ def add_mask_tiles(tile_map: TileMap, terrains: Iterable[Terrain]) -> None:
         sheet = named_sheet(art_name(terrain), art_of(terrain))
         for mask in range(1, CENTER + 1):
             draw, meant = partial(cache.sprite, sheet, mask, 0), [(terrain.name, mask)]
-            tile_map.tile_number(_file_name(sheet), (sheet.name, mask, 0), meant, draw)
+            tile_map.tile_number(_sheet_name(sheet), (sheet.name, mask, 0), meant, draw)
 
 
 def add_brushes(tile_map: TileMap, terrains: Iterable[Terrain]) -> None:
@@ -93,7 +93,7 @@ def _terrains_meant_by(sheet: SpriteSheet, board: Board) -> list[str]:
     return [name for name, terrain in board.terrains.items() if art_name(terrain) in stands_for]
 
 
-def _file_name(sheet: SpriteSheet) -> str:
+def _sheet_name(sheet: SpriteSheet) -> str:
     return "".join(letter if letter.isalnum() else "_" for letter in sheet.name)
 
 
@@ -127,7 +127,7 @@ def _add_layer(
         sheet, mask, variant = layers.sprite_of(tile)
         draw, claimed = partial(cache.sprite, sheet, mask, variant), claims[number]
         return tile_map.tile_number(
-            _file_name(sheet), (sheet.name, mask, variant), claimed[: len(TERRAIN_KEYS)], draw
+            _sheet_name(sheet), (sheet.name, mask, variant), claimed[:MOST_TERRAINS], draw
         )
 
     hexes = Counter[SpriteSheet]()

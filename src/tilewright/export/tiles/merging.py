@@ -5,17 +5,17 @@ that has room for it and lies over all that it overlaps. To tell that, a cell is
 blocks, and a tile's footprint on a cell has one bit for each block where it shows.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.export.tiles.tile_map import TileLayer, TileMap, TileNumbers
+from tilewright.export.tiles.tile_map import TileLayer, TileMap, TileNumbers, numbered
 from tilewright.grid import Flags, Geometry, Grid
 
-GROUND_LAYER = "ground"
+UNNAMED_LAYER = "ground"
 BLOCKS_ACROSS = 8
 # No sprite of ours shows on a cell that is more rows or columns away than this.
 MARGIN = 2
@@ -33,7 +33,7 @@ class _Touches(NamedTuple):
     bits: Bits
 
 
-class _Pile:
+class _MergedLayers:
     """The merged layers so far. Cells are counted in reading order, over the map and a margin."""
 
     def __init__(self, tile_map: TileMap) -> None:
@@ -43,28 +43,43 @@ class _Pile:
         self._shown: list[Bits] = []
         self.layers: list[TileNumbers] = []
 
-    def add(self, cells: TileNumbers, lowest: int | None) -> int:
-        """Given the `lowest` layer for them, the tiles stay together. Returns the highest used."""
+    def add_freely(self, cells: TileNumbers) -> None:
+        """Each tile goes as low as it can."""
+        places, touches, indices = self._over_overlapped(cells)
+        for index, layer in enumerate(self.layers):
+            indices[(indices == index) & (layer.flat[places] != 0)] += 1
+        for index in np.flatnonzero(np.bincount(indices)).tolist():
+            self._put(cells, places, touches, indices == index, index)
+
+    def add_together(self, cells: TileNumbers, lowest: int) -> int:
+        """All go to one layer, whose index is returned. It is no lower than `lowest`."""
+        places, touches, indices = self._over_overlapped(cells)
+        index = int(indices.max(initial=lowest))
+        while index < len(self.layers) and self.layers[index].flat[places].any():
+            index += 1
+        self._put(cells, places, touches, np.ones(len(places), bool), index)
+        return index
+
+    def _over_overlapped(self, cells: TileNumbers) -> tuple[Indices, list[_Touches], Indices]:
+        """The tiles' places and footprints, and for each the layer above all that it overlaps."""
         places = np.flatnonzero(cells)
         touches = list(self._touches(places, cells.flat[places]))
-        levels = np.zeros(len(places), np.intp)
-        for level, shown in enumerate(self._shown):
+        indices = np.zeros(len(places), np.intp)
+        for index, shown in enumerate(self._shown):
             for tiles, touched, bits in touches:
-                levels[tiles[shown[touched] & bits != 0]] = level + 1
-        if lowest is not None:
-            levels[:] = levels.max(initial=lowest)
-        for level, layer in enumerate(self.layers):
-            is_taken = (levels == level) & (layer.flat[places] != 0)
-            levels += is_taken if lowest is None else is_taken.any()
-        for level in np.flatnonzero(np.bincount(levels)).tolist() or [lowest or 0]:
-            while len(self.layers) <= level:
-                self.layers.append(np.zeros_like(cells))
-                self._shown.append(np.zeros(self._size, np.uint64))
-            is_here = levels == level
-            self.layers[level].flat[places[is_here]] = cells.flat[places[is_here]]
-            for tiles, touched, bits in touches:
-                np.bitwise_or.at(self._shown[level], touched, bits * is_here[tiles])
-        return int(level)
+                indices[tiles[shown[touched] & bits != 0]] = index + 1
+        return places, touches, indices
+
+    def _put(
+        self, cells: TileNumbers, places: Indices, touches: list[_Touches], which: Flags, index: int
+    ) -> None:
+        while len(self.layers) <= index:
+            self.layers.append(np.zeros_like(cells))
+            self._shown.append(np.zeros(self._size, np.uint64))
+        self.layers[index].flat[places[which]] = cells.flat[places[which]]
+        for tiles, touched, bits in touches:
+            # No two tiles touch one cell from the same direction, so no index repeats.
+            self._shown[index][touched[which[tiles]]] |= bits[which[tiles]]
 
     def overhangs(self, cells: TileNumbers) -> bool:
         is_shown = self._cells_touched(cells)
@@ -91,35 +106,27 @@ def merge_layers(tile_map: TileMap) -> list[TileLayer]:
 
     Those layers keep their order too, so that a road can be painted over any river.
     """
-    pile, names, seen = _Pile(tile_map), defaultdict[int, list[str]](list), set[str]()
-    level, is_closed = 0, False
+    merged, names, seen = _MergedLayers(tile_map), defaultdict[int, list[str]](list), set[str]()
+    lowest = 0
     for name, cells, merging in tile_map.layers:
         # A terrain's later layers have only its details, such as a road's bridges.
         terrains = [each for each in tile_map.terrains_on(cells) if each not in seen]
         seen.update(terrains)
-        overhangs = pile.overhangs(cells)
-        is_apart = merging == "apart" or any(tile_map.terrains[n].kind == "line" for n in terrains)
-        if is_apart or merging == "together" or (terrains and overhangs):
-            level = pile.add(cells, level + (is_closed or (is_apart and level in names)))
-            is_closed = is_apart
-            names[level] += terrains if terrains and merging != "apart" else [name]
+        overhangs = merged.overhangs(cells)
+        if merging == "apart" or any(tile_map.terrains[each].kind == "line" for each in terrains):
+            index = merged.add_together(cells, max(names, default=-1) + 1)
+            names[index], lowest = [name] if merging == "apart" else terrains, index + 1
+        elif merging == "together" or (terrains and overhangs):
+            lowest = merged.add_together(cells, lowest)
+            names[lowest] += terrains or [name]
+        elif (
+            overhangs
+        ):  # sprites that overlap each other have an order, which two layers would lose
+            merged.add_together(cells, 0)
         else:
-            # Sprites that overlap within a layer have an order that two layers would lose.
-            pile.add(cells, 0 if overhangs else None)
-    titles = [", ".join(names[level]) or GROUND_LAYER for level in range(len(pile.layers))]
-    return list(map(TileLayer, numbered(titles), pile.layers))
-
-
-def numbered(names: Sequence[str]) -> list[str]:
-    """The second "road" becomes "road 2"."""
-    counts, distinct = Counter[str](), dict[str, None]()
-    for name in names:
-        title = name
-        while title in distinct:
-            counts[name] += 1
-            title = f"{name} {counts[name] + 1}"
-        distinct[title] = None
-    return list(distinct)
+            merged.add_freely(cells)
+    titles = [", ".join(names[index]) or UNNAMED_LAYER for index in range(len(merged.layers))]
+    return list(map(TileLayer, numbered(titles), merged.layers))
 
 
 def _footprints(tile_map: TileMap) -> Bits:

@@ -1,5 +1,6 @@
 """The tiles that draw a board, what each stands for, and the layers that they lie on."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,8 @@ TileNumbers = NDArray[np.uint32]
 Merging = Literal["free", "together", "apart"]
 
 MAX_CELLS = 2**22
+# One tile stands for no more terrains than this, as woods on a hill are two.
+MOST_TERRAINS = 2
 # How far a fence's body reaches from a cell's side, as a share of the way to its middle.
 FENCE_DEPTH = 1 / 8
 
@@ -98,11 +101,23 @@ class TileMap:
         return np.array([False, *(terrain in dict(tile.terrains) for tile in self.tiles.values())])
 
 
-def check_map_size(board: Board, what: str) -> None:
+def numbered(names: Sequence[str]) -> list[str]:
+    """Distinct names for layers or nodes: the second "road" becomes "road 2"."""
+    counts, distinct = Counter[str](), dict[str, None]()
+    for name in names:
+        title = name
+        while title in distinct:
+            counts[name] += 1
+            title = f"{name} {counts[name] + 1}"
+        distinct[title] = None
+    return list(distinct)
+
+
+def check_map_size(board: Board, what: str, most: int = MAX_CELLS) -> None:
     """`what` is the kind of file, as in "A Tiled map"."""
-    if board.grid.window.area > MAX_CELLS:
+    if board.grid.window.area > most:
         raise InputError(
-            f"{what} is written for up to {MAX_CELLS:,} cells, and this one has "
+            f"{what} is written for up to {most:,} cells, and this one has "
             f"{board.grid.window.area:,}. Use a smaller map, or .npz."
         )
 

@@ -9,8 +9,7 @@ from tilewright.board import OPEN, Board
 from tilewright.drawing.canvas import Sprite, sprite_of
 from tilewright.drawing.stand_ins import stand_in, stand_in_masks
 from tilewright.drawing.tileset import arrange
-from tilewright.export.tiles.merging import numbered
-from tilewright.export.tiles.tile_map import Brush, TerrainMask, TileLayer, TileMap
+from tilewright.export.tiles.tile_map import Brush, TerrainMask, TileLayer, TileMap, numbered
 from tilewright.scene.autotiling import SET_MASKS
 from tilewright.scene.tile_layers import Subject, TilePlacement
 from tilewright.scene.tileset import TRANSPOSED, UserTileset

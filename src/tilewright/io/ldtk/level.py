@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tilewright.board import Board, Place, markers
 from tilewright.board.places import ICONS
 from tilewright.errors import InputError, listing, quote
-from tilewright.grid import Cell, Grid, Window
+from tilewright.grid import Cell, Flags, Grid, Window
 from tilewright.io.drawn.legend import BLANK_NAME, Legend
 from tilewright.io.drawn.symbols import FLOOR, Meaning
 from tilewright.io.format import ReadOptions
@@ -87,48 +87,40 @@ class Level:
                 yield Entity(json, layer, cell, window.within(self.grid.window), meaning, place)
 
     def _meaning_of(self, entity: Json) -> Meaning:
-        name, stated = entity["__identifier"], field_values(entity).get(MARKER_FIELD)
-        marker = stated if stated and isinstance(stated, str) else ENDS.get(name) or name
+        name = entity["__identifier"]
+        marker = marker_of(name, field_values(entity).get(MARKER_FIELD))
         return self.legend.get(name) or Meaning(markers=(marker,))
 
-    def plain_board(self) -> tuple[Board, str]:
-        """Without what is stored in the level's field. Also says where its terrain came from."""
-        board = stored.blank_board(self.stored, self.grid, self.legend.own_terrains.values())
-        builder, own = TerrainBuilder(board), board.own_terrains
-        is_blank = np.ones(board.shape, bool)
+    def plain_board(self, saved: Board | None = None) -> tuple[Board, str]:
+        """Without what is stored in the level's field. Also says where its terrain came from.
+
+        It has the settings of the `saved` board, which is by default the one in that field.
+        """
+        if saved is None and self.stored is not None:
+            saved = self.stored.saved
+        board = stored.blank_board(saved, self.grid, self.legend.own_terrains.values())
+        builder = TerrainBuilder(board)
+        entities = [each for each in self.entities() if each.cell in self.grid]
+        self._add_values(builder, board)
+        _add_entity_terrain(builder, board, entities)
+        builder.apply()
+        _add_markers(board, entities)
+        return board, builder.summary()
+
+    def _add_values(self, builder: TerrainBuilder, board: Board) -> None:
+        is_blank, own = np.ones(board.shape, bool), board.own_terrains
         for grid in reversed(self.int_grids()):
-            used, keys = np.unique(self._sampled(grid), return_inverse=True)
-            found = {key: grid.meanings.get(value) for key, value in enumerate(used.tolist())}
+            values = self._sampled(grid)
+            used, keys = np.unique(values, return_inverse=True)
             hints = {
-                k: [Hint(each.meaning, each.source, own=own)] for k, each in found.items() if each
+                key: [Hint(each.meaning, each.source, own=own)]
+                for key, each in enumerate(map(grid.meanings.get, used.tolist()))
+                if each
             }
             builder.add(hints, keys.reshape(board.shape))
-            is_blank &= used[keys].reshape(board.shape) == 0
+            is_blank &= values == 0
         if of_blank := self.legend.get(""):
             builder.add_cells([Hint(of_blank, "cells with no value", own=own)], is_blank)
-
-        entities = [each for each in self.entities() if each.cell in self.grid]
-        covered = defaultdict[tuple[str, Meaning], NDArray[np.bool_]](
-            lambda: ~np.ones_like(is_blank)
-        )
-        marked, is_secret = defaultdict[str, list[Cell]](list), np.zeros_like(is_blank)
-        for each in entities:
-            if each.meaning.terrains or each.meaning.cost:
-                key = each.json["__identifier"], each.meaning._replace(markers=())
-                covered[key][each.window.slices] = True
-            for name in each.meaning.markers:
-                marked[name].append(each.cell)
-            fields = {name.casefold(): value for name, value in field_values(each.json).items()}
-            is_secret[each.window.slices] |= fields.get(markers.SECRET) is True and not each.place
-        for (name, meaning), cells in covered.items():
-            builder.add_cells([Hint(meaning, f"entity {quote(name)}", own=own)], cells)
-        builder.apply()
-        with board.edit() as edit:
-            for name, points in marked.items():
-                edit.mark(name, points)
-            edit.set_places(each.place for each in entities if each.place)
-            edit.set_attribute(markers.SECRET, is_secret, True)
-        return board, builder.summary()
 
     def _sampled(self, grid: IntGrid) -> Values:
         """Its value at the middle of each of our cells."""
@@ -161,6 +153,37 @@ class Level:
                     f"No value, layer or entity of the level is called {quote(symbol)}. "
                     + (f"Give one of {choices}." if found else "Add an IntGrid in LDtk.")
                 )
+
+
+def marker_of(identifier: str, stated: object = None) -> str:
+    """`stated` is the value of an entity's `MARKER_FIELD`."""
+    return stated if stated and isinstance(stated, str) else ENDS.get(identifier, identifier)
+
+
+def _add_entity_terrain(builder: TerrainBuilder, board: Board, entities: list[Entity]) -> None:
+    """Only a legend gives an entity any."""
+    covered = defaultdict[tuple[str, Meaning], Flags](lambda: np.zeros(board.shape, bool))
+    for each in entities:
+        if each.meaning.terrains or each.meaning.cost:
+            key = each.json["__identifier"], each.meaning._replace(markers=())
+            covered[key][each.window.slices] = True
+    for (name, meaning), cells in covered.items():
+        builder.add_cells([Hint(meaning, f"entity {quote(name)}", own=board.own_terrains)], cells)
+
+
+def _add_markers(board: Board, entities: list[Entity]) -> None:
+    marked, is_secret = defaultdict[str, list[Cell]](list), np.zeros(board.shape, bool)
+    for each in entities:
+        for name in each.meaning.markers:
+            marked[name].append(each.cell)
+        fields = {name.casefold(): value for name, value in field_values(each.json).items()}
+        if fields.get(markers.SECRET) is True and not each.place:
+            is_secret[each.window.slices] = True
+    with board.edit() as edit:
+        for name, cells in marked.items():
+            edit.mark(name, cells)
+        edit.set_places(each.place for each in entities if each.place)
+        edit.set_attribute(markers.SECRET, is_secret, True)
 
 
 def _place_of(entity: Json, cell: Cell) -> Place:

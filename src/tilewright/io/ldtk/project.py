@@ -8,16 +8,18 @@ from msgspec import Meta
 
 from tilewright import files, schema
 from tilewright.errors import InputError, Option, listing, located, quote
+from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.parsing import Json, parse_json
-from tilewright.io.tiled.document import Dependencies, resolve
 
 FIX = "Open the project in LDtk 1.0 or later, and save it there."
 # The keys whose values are paths from the project's folder.
 PICTURE_KEYS = ("relPath", "__tilesetRelPath", "bgRelPath")
 LEVEL_FILE = "externalRelPath"
+# It marks the layers and the tileset that we added.
+OUR_TAG = "tilewright"
 
 Length = Annotated[int, Meta(ge=1, le=2**24)]
-Pixel = Annotated[int, Meta(ge=-(2**31), le=2**31)]
+Int32 = Annotated[int, Meta(ge=-(2**31), le=2**31)]
 Share = Annotated[float, Meta(ge=-1000, le=1000)]
 Value = Annotated[int, Meta(ge=0, le=2**31)]
 
@@ -37,6 +39,7 @@ class _LayerDefinition(TypedDict):
     uid: int
     identifier: str
     intGridValues: list[_IntGridValue]
+    uiFilterTags: NotRequired[list[str]]
     intGridValuesGroups: NotRequired[list[_ValueGroup]]
 
 
@@ -52,9 +55,9 @@ _Entity = TypedDict(
         "__identifier": str,
         "__pivot": tuple[Share, Share],
         "__tags": NotRequired[list[str]],
-        "px": tuple[Pixel, Pixel],
-        "width": Pixel,
-        "height": Pixel,
+        "px": tuple[Int32, Int32],
+        "width": Int32,
+        "height": Int32,
         "fieldInstances": list[_Field],
     },
 )
@@ -66,8 +69,8 @@ _Layer = TypedDict(
         "__cWid": Length,
         "__cHei": Length,
         "__gridSize": Length,
-        "__pxTotalOffsetX": Pixel,
-        "__pxTotalOffsetY": Pixel,
+        "__pxTotalOffsetX": Int32,
+        "__pxTotalOffsetY": Int32,
         "layerDefUid": int,
         "intGridCsv": list[Value],
         "entityInstances": list[_Entity],
@@ -168,6 +171,10 @@ def _check_level(level: Json) -> None:
 def layers_of(level: Json, kind: str) -> list[Json]:
     """From the top down."""
     return [layer for layer in level["layerInstances"] if layer["__type"] == kind]
+
+
+def is_ours(layer_definition: Json) -> bool:
+    return OUR_TAG in layer_definition.get("uiFilterTags", ())
 
 
 def field_values(owner: Json) -> Json:

@@ -8,12 +8,12 @@ from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.files.images import is_image
 from tilewright.io.attachments import attach, options_of
+from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.drawn.symbols import FLOOR
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.ldtk.level import Level
-from tilewright.io.ldtk.project import PICTURE_KEYS, Project, tables_in
+from tilewright.io.ldtk.project import PICTURE_KEYS, Project, is_ours, tables_in
 from tilewright.io.parsing import parse_json
-from tilewright.io.tiled.document import Dependencies, resolve
 from tilewright.log import log
 
 FORMAT = "ldtk"
@@ -45,7 +45,7 @@ def read(content: bytes, options: ReadOptions) -> Reading:
 def board_of(level: Level) -> tuple[Board, str]:
     """Also says where its terrain came from."""
     board, found = level.plain_board()
-    return (level.stored.following(board) if level.stored else board), found
+    return (level.stored.merged_with(board) if level.stored else board), found
 
 
 def open_level(attachment: Attachment) -> Level:
@@ -67,7 +67,7 @@ def _warn_of_guesses(level: Level, board: Board, file_name: str) -> None:
         doubt = f"{file_name}: took {listing(map(quote, floors))} as floor, but the name does not "
         advice = Message("Add ", Option("wall", floors[0]), " for each that blocks.")
         log.warning(Message(doubt, "tell. ", advice))
-    elif not (level.stored or board.layers()):
+    elif not (board.layers() or any(map(is_ours, level.project.json["defs"]["layers"]))):
         advice = Message("Add ", Option("wall"), " with a value of an IntGrid, or an entity.")
         log.warning(Message(f"{file_name}: found no walls, as nothing marks any. ", advice))
 

@@ -29,7 +29,7 @@ class Stored(NamedTuple):
     def text(self) -> str:
         return " ".join(map(twmap.to_base64, self))
 
-    def following(self, now: Board) -> Board:
+    def merged_with(self, now: Board) -> Board:
         """The saved board, with the changes from `plain` to what the level gives `now`."""
         board = self.saved.copy()
         if now == self.plain:
@@ -37,6 +37,7 @@ class Stored(NamedTuple):
         icons = {each.name: each.icon for each in board.places if isinstance(each.icon, bytes)}
         Difference.between(self.plain, now).apply(board)
         cells, masks = TerrainDifference.between(self.plain, now)
+        # A side terrain that no IntGrid has must outlast a change to its cell's other terrain.
         unseen = board.layers().keys() - self.plain.layers().keys() - masks.keys()
         sides = {
             n: board.masks(n).astype(np.int16) for n in unseen if board.terrains[n].kind == "side"
@@ -62,11 +63,10 @@ def read(level: Json) -> Stored | None:
     return stored
 
 
-def blank_board(stored: Stored | None, grid: Grid, terrains: Iterable[Terrain]) -> Board:
+def blank_board(saved: Board | None, grid: Grid, terrains: Iterable[Terrain]) -> Board:
     """With the settings of the saved board, if there is one."""
-    if stored is None:
+    if saved is None:
         return Board(grid, terrains=terrains)
-    saved = stored.saved
     if saved.shape != grid.shape or saved.grid.is_hex:
         raise InputError(
             f"The level was saved as {saved.grid}, and is now {grid}, so its rooms and attributes "

@@ -12,16 +12,15 @@ from tilewright import files
 from tilewright.errors import InputError, quote
 from tilewright.files.images import open_image, to_rgba
 from tilewright.grid import Geometry
+from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.tiled import gids, shapes
 from tilewright.io.tiled.document import (
-    Dependencies,
     Layer,
     ObjectLayer,
     TiledMap,
     TiledObject,
     TileLayer,
     Tileset,
-    resolve,
 )
 from tilewright.io.tiled.model import Illustrated
 from tilewright.scene.palette import PAPER

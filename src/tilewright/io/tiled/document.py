@@ -1,13 +1,11 @@
 """A Tiled map joined with the tilesets, templates and pictures that it refers to."""
 
 import copy
-import os
 import posixpath
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, reduce
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -16,6 +14,7 @@ from msgspec import structs
 from tilewright import files
 from tilewright.errors import InputError, located, quote
 from tilewright.grid import Window, check_size
+from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.parsing import Json, parse_json, refusing_deep_nesting
 from tilewright.io.tiled import gids, tmx
 from tilewright.io.tiled.gids import Gids
@@ -47,39 +46,6 @@ def parse(content: bytes) -> Json:
     if tmx.is_xml(content):
         return tmx.to_json(content, splits_csv=False)
     return parse_json(content, drops_nulls=True)
-
-
-def resolve(folder: str, reference: str) -> str:
-    """A file's path from the map's folder, given a reference in a file that lies in `folder`."""
-    return posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/")))
-
-
-class Dependencies:
-    """The files that a map refers to, by their paths from its folder.
-
-    One that is not among `contents` is read from `folder`, if there is one, and then kept.
-    """
-
-    def __init__(
-        self, contents: Mapping[str, bytes], folder: Path | None = None, owner: str = "map"
-    ) -> None:
-        self.contents, self._folder, self._owner = dict(contents), folder, owner
-
-    def path_of(self, name: str) -> Path:
-        return files.referred(self._folder or Path(), name)
-
-    def read(self, name: str) -> bytes:
-        if name not in self.contents:
-            path = self.path_of(name)
-            if self._folder is not None:
-                files.check_confined(path)
-            # Unlike Path.exists, this function does not raise on a bad name.
-            if self._folder is None or not os.path.exists(path):  # noqa: PTH110
-                raise InputError(
-                    f"The {self._owner} needs this file, which is missing. Copy it there too."
-                )
-            self.contents[name] = files.read_bytes(path)
-        return self.contents[name]
 
 
 class Tileset:

@@ -14,12 +14,13 @@ from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.files.images import is_image
 from tilewright.io.attachments import attach, options_of, read_again
+from tilewright.io.dependencies import Dependencies
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.parsing import refusing_deep_nesting
 from tilewright.io.renaming import apply_legend
 from tilewright.io.tiled import edit_layer, objects, roundtrip
 from tilewright.io.tiled.art import describe_art
-from tilewright.io.tiled.document import Dependencies, Layer, TiledMap, TileLayer, parse
+from tilewright.io.tiled.document import Layer, TiledMap, TileLayer, parse
 from tilewright.io.tiled.inference import infer_terrain
 from tilewright.log import collected_notes, log
 from tilewright.scene.source_art import ArtSource, SourceArt, has_same_terrain
