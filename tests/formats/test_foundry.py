@@ -10,6 +10,7 @@ from PIL import Image
 
 import tilewright as tw
 from tests.support.maps import board_from
+from tests.support.tiled import layer, tmx
 from tests.support.tilesets import drawn
 from tilewright.cli import main
 
@@ -193,6 +194,58 @@ def test_the_key_is_in_notes_that_no_token_can_see(tmp_path, name):
         for eye in sorted(eyes, key=lambda eye: np.hypot(*(eye - place)))[:12]:
             for way in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
                 assert crossed(lasting, eye, place + np.multiply(way, note["iconSize"] / 4))
+
+
+def test_a_tiled_map_keeps_its_art_but_for_its_markers_and_yields_it_for_a_trap(tmp_path, caplog):
+    tiles = Image.new("RGB", (96, 32), "green")
+    tiles.paste("red", (32, 0, 96, 32))
+    tiles.save(tmp_path / "set.png")
+    sheet = '<image source="set.png"/><tile id="2" type="trap"/>'
+    objects = '<object name="key:1" gid="2" x="0" y="32" width="32" height="32"/>'
+    objects += '<object type="monster" gid="2" x="32" y="32" width="32" height="32"/>'
+    for last, is_own in ((1, True), (3, False)):
+        body = f"{layer(f'1,1,1,1,1,{last}')}<objectgroup>{objects}</objectgroup>"
+        (tmp_path / "a.tmx").write_text(tmx(body, sheet))
+        scene = saved(tw.load(tmp_path / "a.tmx"), tmp_path)
+        colors = {color for _, color in picture_of(scene, tmp_path).getcolors(2**16)}
+        assert (colors == {(0, 128, 0)}, (255, 0, 0) in colors) == (is_own, False)
+        assert ("own art, which may show secrets" in caplog.text) != is_own
+
+
+def test_a_universal_vtt_file_keeps_its_picture_walls_and_lights_unless_it_shows_secrets(
+    tmp_path, caplog
+):
+    crypt = tw.generate("crypt", seed=1, rows=22, cols=30)
+    tw.save(crypt, tmp_path / "ours.dd2vtt", scale=SMALL)
+    saved(tw.load(tmp_path / "ours.dd2vtt"), tmp_path)
+    assert "own art, which may show secrets" in caplog.text
+    tw.save(crypt, tmp_path / "a.dd2vtt", scale=SMALL, for_players=True)
+    source, scene = (
+        json.loads((tmp_path / "a.dd2vtt").read_text()),
+        saved(tw.load(tmp_path / "a.dd2vtt"), tmp_path),
+    )
+    assert len(scene["walls"]) == sum(len(line) - 1 for line in source["line_of_sight"]) + len(
+        source["portals"]
+    )
+    assert (
+        [(each["x"], each["y"]) for each in scene["lights"]]
+        == [(30 * each["position"]["x"], 30 * each["position"]["y"]) for each in source["lights"]]
+        != []
+    )
+
+
+def test_a_public_place_is_drawn_and_so_is_what_is_declared_public(tmp_path):
+    board = drawn("#########", "#...?...#", "#########")
+    with board.edit() as edit:
+        edit.mark("start", (1, 1))
+        edit.paint("trap", (1, 2))
+    bare = picture_of(saved(board, tmp_path, for_players=True), tmp_path)
+    assert picture_of(saved(board, tmp_path, for_players=True, public="trap"), tmp_path) != bare
+    without = picture_of(saved(board, tmp_path), tmp_path)
+    for cell, is_drawn in (((1, 6), False), ((1, 3), True)):
+        with board.edit() as edit:
+            edit.add_place(cell, f"Shrine {cell}", icon="shrine")
+        assert (picture_of(saved(board, tmp_path), tmp_path) != without) == is_drawn
 
 
 def test_lights_are_in_the_grids_units(tmp_path):

@@ -278,6 +278,21 @@ def test_an_entity_that_another_refers_to_stays(sample, check, caplog):
     assert tw.load(path) == board
 
 
+def test_each_of_several_entities_of_one_kind_keeps_its_fields(sample):
+    def items():
+        entities = layer(read(path), "Entities")["entityInstances"]
+        own = (each for each in entities if each["__identifier"] == "Item")
+        return {each["iid"]: tuple(each["__grid"][::-1]) for each in own}
+
+    board = tw.load(path := sample(TOP_DOWN))
+    _, *kept = items().items()
+    with board.edit() as edit:
+        edit.unmark("Item")
+        edit.mark("Item", [(row + 1, col) for _, (row, col) in reversed(kept)])
+    tw.save(board, path)
+    assert items() == {iid: (row + 1, col) for iid, (row, col) in kept} != {}
+
+
 def test_an_erased_wall_takes_the_projects_value_for_floor(tmp_path):
     board = tw.load(path := project_with(tmp_path, "Map", ["floor", "wall"], [1, 1, 2, 1]))
     with board.edit() as edit:
@@ -304,7 +319,18 @@ def test_levels_in_files_of_their_own_are_read_and_follow_the_project(sample, tm
     for target in (tmp_path / "copy" / "b.ldtk", path):
         tw.save(board, target)
         assert (tw.load(target, sheet=2), tw.load(target).shape) == (board, (16, 32))
+    with board.edit() as edit:
+        edit.erase("wall", (8, 8))
+    tw.save(board, path)
+    assert tw.load(path, sheet=2) == board == whole
+    assert (
+        len(list((tmp_path / "a").iterdir())) == len(list((tmp_path / "copy" / "b").iterdir())) == 3
+    )
+    with board.edit() as edit:
+        edit.paint("wall", (8, 8))
     assert (tmp_path / "copy" / "atlas" / "TopDown_by_deepnight.png").exists()
+    with pytest.raises(tw.InputError, match=r"Open the project's \.ldtk"):
+        tw.load(tmp_path / "a" / "World_Level_1.ldtkl")
     (tmp_path / "a" / "World_Level_1.ldtkl").write_text("{}")
     with pytest.raises(tw.InputError, match="has been changed since it was read"):
         tw.save(board, path)
@@ -427,6 +453,33 @@ def test_an_edited_project_of_ours_is_drawn_again_where_it_changed(tmp_path, che
     assert layer(check(path), "Floor")["gridTiles"][-1] == painted
     assert not differing_pixels(picture_of(path), as_in_tiled(board, tmp_path)).any()
     assert tw.load(path) == board
+
+
+def test_terrain_painted_in_ldtk_gets_its_tiles_unless_it_has_some(tmp_path):
+    tw.save(drawn(".+...", "....."), path := tmp_path / "a.ldtk", scale=SMALL)
+    project = read(path)
+    values = project["defs"]["layers"][-1]["intGridValues"]
+    lava = next(each["value"] for each in values if each["identifier"] == "lava")
+    layer(project, "Terrain")["intGridCsv"][1:5] = [0, lava, 0, lava]
+    own = layer(project, "Floor")["gridTiles"][4]
+    layer(project, "Features")["gridTiles"].append(own)
+    path.write_text(json.dumps(project))
+    tw.save(tw.load(path), path)
+    project = read(path)
+    assert layer(project, "Fixtures")["gridTiles"] == []
+    first, second = layer(project, "Features")["gridTiles"]
+    assert (first["d"], second) == ([2], own)
+
+
+def test_other_tiles_make_a_new_project_and_never_replace_the_old(tmp_path, caplog):
+    tw.save(drawn("#.."), path := tmp_path / "a.ldtk", scale=SMALL)
+    tileset = write_tileset(tmp_path, "open = 0", (4, 4))
+    for options, size in (({"scale": 0.5}, 16), ({"tileset": tileset}, 4)):
+        tw.save(tw.load(path), tmp_path / "b.ldtk", **options)
+        assert read(tmp_path / "b.ldtk")["defaultGridSize"] == size
+        with pytest.raises(tw.InputError, match="the project is made anew"):
+            tw.save(tw.load(path), path, **options)
+    assert "as it has another tileset" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,13 @@ def test_a_line_is_all_on_its_own_layer():
     assert list(layers).index("river") < list(layers).index("road")
 
 
+def test_the_walls_of_a_hex_cave_are_on_their_own_layer():
+    cave = tw.generate("cellular", seed=1, rows=14, cols=16, layout="odd-r")
+    tile_map = draw_tiles(cave, 0.25)
+    walls = next(each.cells for each in merge_layers(tile_map) if each.name == "wall")
+    assert np.array_equal(tile_map.stands_for("wall")[walls], cave.masks("wall") != 0)
+
+
 def test_every_sprite_is_whole_in_its_box():
     tile_map = draw_tiles(world("odd-r"), 0.5)
     pages = pack(tile_map.geometry, tile_map.tiles)

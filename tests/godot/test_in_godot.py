@@ -235,6 +235,11 @@ def test_the_recipe_prices_every_step_as_we_do(project):
             if is_awkward
             else random_board(random, random_grid(random, 9), 30)
         )
+        with board.edit() as edit:
+            track = tw.Terrain("track", like="road", cost=seed % 3)
+            edit.set_masks(
+                track, random.integers(1, 64, board.shape) * (random.random(board.shape) < 0.1)
+            )
         boards[str(seed)] = board
         project.add(str(seed), board, "price", scale=0.25)
     for name, steps in project.run().items():

@@ -21,6 +21,12 @@ from tilewright.log import log
 _EXPORT = "export.options:ExportOptions"
 # A key is written under this extension, but people also draw text maps in such files.
 _MARKDOWN = ".md"
+NOT_MAPS = {
+    ".scen": "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios.",
+    ".ldtkl": "This is one level of an LDtk project. Open the project's .ldtk file.",
+    ".tscn": "A Godot scene is not read. Open the map that it was made from.",
+    ".foundry.json": "A Foundry scene is not read. Open the map that it was made from.",
+}
 
 
 class Format(NamedTuple):
@@ -188,14 +194,9 @@ def _names_a_map_format(extension: str) -> bool:
 
 
 def _reader_of(path: Path, content: bytes) -> Format:
-    extension, readers = path.suffix.lower(), [each for each in FORMATS if each.read]
-    if extension == ".scen":
-        raise InputError(
-            "A .scen file lists trips, not a map. Open its .map file, or use tw.load_scenarios."
-        )
-    if extension_of(path) != extension:
-        name = writer_of(path).name
-        raise InputError(f"A {name} is not read. Open the map that it was made from.")
+    extension, readers = extension_of(path), [each for each in FORMATS if each.read]
+    if extension in NOT_MAPS:
+        raise InputError(NOT_MAPS[extension])
     key = extension if _names_a_map_format(extension) else ""
     for each in readers:
         if key in each.extensions and (not each.recognizes or resolve(each.recognizes)(content)):

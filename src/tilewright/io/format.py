@@ -22,7 +22,7 @@ from tilewright.scene.scene import SceneOptions
 class Companions:
     """Files that an export needs beside it, such as its tilesets' pictures.
 
-    The user did not name them, so none of them ever replaces different content.
+    The user did not name them, so none that is added ever replaces different content.
     """
 
     def __init__(self, named: Iterable[Path] = ()) -> None:
@@ -45,6 +45,10 @@ class Companions:
             path = path.with_stem(stem if attempt == 1 else f"{stem}-{attempt}")
         self._placed[path] = content
         return path
+
+    def replace(self, path: Path, content: bytes) -> None:
+        """For a part of the document that is being saved over, and so was named with it."""
+        self._placed[path] = self.new[path] = content
 
     def _take(self, path: Path, content: bytes) -> bool:
         if path in self._placed or os.path.lexists(path):

@@ -10,7 +10,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from msgspec import Meta, Struct, field
@@ -51,6 +51,8 @@ Legend = Mapping[str, str]
 FORMAT = "uvtt"
 # The keys of the file's lists. Tabletops skip our own key.
 WALLS, OBJECTS, PORTALS, OUR_KEY = "line_of_sight", "objects_line_of_sight", "portals", "tilewright"
+# True in a file of ours whose picture shows secrets.
+SECRETS_KEY = "tilewright_secrets"
 LARGEST_CELL = 2**14  # pixels
 NARROWEST_PORTAL = 0.2  # of a cell
 
@@ -207,21 +209,21 @@ class UvttMap:
 
 class UvttAttachment(Attachment, ArtSource):
     @cached_property
-    def _document(self) -> UvttMap:
+    def document(self) -> UvttMap:
         return UvttMap(parse_json(self.content))
 
     @property
     def original_board(self) -> Board:
-        return read_again(self, lambda content, options: self._document.to_board(options.legend))
+        return read_again(self, lambda content, options: self.document.to_board(options.legend))
 
     @property
     def has_art(self) -> bool:
-        return bool(self._document.image)
+        return bool(self.document.image)
 
     def art(self) -> SourceArt:
-        grid, cols = self.original_board.grid, float(self._document.size[0])
+        grid, cols = self.original_board.grid, float(self.document.size[0])
         try:
-            content = base64.b64decode(self._document.image or "")
+            content = base64.b64decode(self.document.image or "")
         except ValueError as error:
             raise InputError(f"The image is not base64 ({error}). Export the map again.") from None
         image = open_image(io.BytesIO(content)).convert("RGBA")
@@ -237,6 +239,9 @@ class UvttAttachment(Attachment, ArtSource):
         """The picture shows no terrain that was painted here, even once that is saved with it."""
         has_only_sides = board.layers().keys() <= {terrain.name for terrain in SIDE_TERRAINS}
         return has_only_sides and has_same_terrain(board, self.original_board)
+
+    def without_secrets(self) -> Self | None:
+        return None if self.document.json.get(SECRETS_KEY) else self
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:

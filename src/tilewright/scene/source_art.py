@@ -7,7 +7,7 @@ the other.
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,6 +115,10 @@ class ArtSource(ABC):
     @abstractmethod
     def depicts(self, board: Board) -> bool:
         """Whether the art is the best picture of the board. It shows no terrain edited since."""
+
+    def without_secrets(self) -> Self | None:
+        """The same, with art that shows none of the file's known secrets, or None if it cannot."""
+        return self
 
 
 def find_art_source(board: Board) -> ArtSource | None:

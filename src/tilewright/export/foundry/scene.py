@@ -9,11 +9,12 @@ from urllib.parse import quote
 
 import numpy as np
 
-from tilewright.board import markers
-from tilewright.drawing.registry import prefers_source_art, style_for_terrain
+from tilewright.board import Board, markers
+from tilewright.drawing.registry import SOURCE_ART_STYLE, prefers_source_art, style_for_terrain
 from tilewright.drawing.shape import CellShape
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Message, Option
 from tilewright.export.foundry.disguise import Disguise, disguise
+from tilewright.export.foundry.from_uvtt import exact_segments, own_lights
 from tilewright.export.foundry.notes import pin_key
 from tilewright.export.foundry.walls import BLOCKS, Segment, segments_of
 from tilewright.export.jpeg_webp import WEBP
@@ -30,10 +31,12 @@ from tilewright.export.tabletop.grids import (
     regular_steps,
 )
 from tilewright.grid import Cell, Grid
-from tilewright.io.format import lost_overlays, lost_results
+from tilewright.io.format import lost_extras, lost_overlays, lost_results
 from tilewright.io.parsing import Json
+from tilewright.io.uvtt import UvttAttachment
 from tilewright.log import log
 from tilewright.scene import Scene, captions
+from tilewright.scene.source_art import find_art_source
 
 EXTENSION = ".foundry.json"
 # Walls are traced on cells of this size, at which a hex's lanes lie on whole pixels.
@@ -47,7 +50,7 @@ DATA_FOLDER, WORLDS_FOLDER = "Data", "worlds"
 
 def write(file: IO[bytes], scene: Scene, options: KeyOptions) -> list[str]:
     board, grid = scene.board, scene.board.grid
-    size, shown = _cell_size(grid, options.scale), disguise(board)
+    size, shown = _cell_size(grid, options.scale), disguise(scene)
     (width, height), source = _add_picture(scene, shown, size, options)
     shape = CellShape.of_size(grid, TRACED_SIZE)
     lanes = np.subtract(shape.geometry.corners(2, 2), shape.geometry.corners(0, 0)) / 2
@@ -58,14 +61,22 @@ def write(file: IO[bytes], scene: Scene, options: KeyOptions) -> list[str]:
         return round(x), round(y)
 
     distance, units = _cell_scale(scene)
-    rooms = scene.shown_rooms or board.rooms
-    lights = [_light(light, middle(cell), distance) for cell, light in lights_of(board, rooms)]
-    walls = [_wall(each, stretch * shape.size) for each in segments_of(board, shown, shape)]
+    has_own_art = options.style in (None, SOURCE_ART_STYLE) and prefers_source_art(shown.board)
+    if has_own_art and isinstance(file_art := find_art_source(shown.board), UvttAttachment):
+        segments, lamps = exact_segments(file_art), own_lights(file_art)
+    else:
+        segments, rooms = segments_of(board, shown, shape), scene.shown_rooms or board.rooms
+        lamps = (
+            (np.divide(shape.geometry.center(cell), shape.size), light)
+            for cell, light in lights_of(board, rooms)
+        )
+    walls = [_wall(each, stretch * shape.size) for each in segments]
+    lights = [_light(light, place * stretch * shape.size, distance) for place, light in lamps]
     key = key_of(scene, options)
     notes, labels, rim = pin_key(key, board, middle, size, width)
     if rim is not None:
         walls.append(_wall(Segment(np.array([(0, rim), (width, rim)])), np.ones(2)))
-    is_dark = scene.is_dungeon and bool(lights)
+    is_dark = bool(lights) and (scene.is_dungeon or has_own_art)
     name, grid_type = _name(scene), FOUNDRY_GRIDS[grid.layout].type
     document = {
         "name": name,
@@ -88,7 +99,8 @@ def write(file: IO[bytes], scene: Scene, options: KeyOptions) -> list[str]:
         "drawings": labels,
     }
     file.write(json.dumps(document).encode())
-    return lost_results(scene) + lost_overlays(scene)
+    lost = lost_results(scene) + lost_overlays(scene)
+    return lost if has_own_art else lost + _lost_documents(board, options)
 
 
 def _cell_size(grid: Grid, scale: float) -> int:
@@ -125,9 +137,18 @@ def _address(picture: Path) -> str:
     whole = picture.absolute()
     for folder in whole.parents:
         if folder.name == DATA_FOLDER and (folder / WORLDS_FOLDER).is_dir():
+            log.info(f"The scene's picture is {picture}.")
             return whole.relative_to(folder).as_posix()
     log.info(f"Put {picture} in Foundry's folder {DATA_FOLDER}, where the scene looks for it.")
     return picture.name
+
+
+def _lost_documents(board: Board, options: KeyOptions) -> list[str]:
+    """For a picture that is not in the art of the board's own file."""
+    if options.style is None and prefers_source_art(board):
+        advice = Message("(", Option("tileset"), " draws with your tiles)")
+        return [Message("the file's own art, which may show secrets ", advice)]
+    return [words for each in board.attachments.values() for words in lost_extras(each)]
 
 
 def _name(scene: Scene) -> str:
@@ -137,7 +158,8 @@ def _name(scene: Scene) -> str:
 
 def _cell_scale(scene: Scene) -> tuple[float, str]:
     """As a number and a unit. Words that are neither are the unit of one cell."""
-    text = captions.cell_scale(scene).strip()
+    usual = "" if scene.board.grid.is_hex else captions.DUNGEON_SCALE
+    text = captions.cell_scale(scene).strip() or usual
     match = SCALE.fullmatch(text)
     return (float(match[1]), match[2]) if match and float(match[1]) else (1, text)
 
@@ -153,7 +175,8 @@ def _wall(segment: Segment, stretch: np.ndarray) -> Json:
     }
 
 
-def _light(light: Light, place: tuple[int, int], distance: float) -> Json:
+def _light(light: Light, place: np.ndarray, distance: float) -> Json:
+    x, y = np.rint(place).astype(int).tolist()
     reach = light.range * distance
     config = {"dim": reach, "bright": reach / 2, "color": f"#{light.color}", "alpha": LIGHT_TINT}
-    return {"x": place[0], "y": place[1], "walls": True, "hidden": False, "config": config}
+    return {"x": x, "y": y, "walls": True, "hidden": False, "config": config}

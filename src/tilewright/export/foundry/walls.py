@@ -74,7 +74,7 @@ def _side_terrains(board: Board, walls: Walls, is_entrance: Flags) -> Iterator[S
     A door on a secret door's cell is left out, as its icon would show on the rock.
     """
     for name, masks in board.layers().items():
-        if (kind := _segment_for(board.terrains[name])) is None:
+        if (kind := segment_for(board.terrains[name])) is None:
             continue
         grid = board.grid
         for side in grid._straight_sides:
@@ -89,7 +89,7 @@ def _side_terrains(board: Board, walls: Walls, is_entrance: Flags) -> Iterator[S
                 yield kind._replace(ends=walls.side(Cell(row, col), side))
 
 
-def _segment_for(terrain: Terrain) -> Segment | None:
+def segment_for(terrain: Terrain) -> Segment | None:
     """A wall, a window or a door. Foundry has nothing for a side that is only slow or one-way."""
     nowhere = np.zeros((2, 2))
     if terrain.kind != "side":

@@ -13,6 +13,7 @@ from tilewright.export.godot.atlases import Atlas, PictureStore, packed_atlases
 from tilewright.export.godot.syntax import Code, call, polygon, section
 from tilewright.export.tiles.tile_map import Tile, TileMap, solid_parts
 from tilewright.grid import Geometry, Grid
+from tilewright.routing.movement import MOVEMENTS, link_cost
 from tilewright.scene.autotiling import BLOB_COUNT, SET_MASKS, SET_POSITIONS
 from tilewright.scene.palette import rgb
 
@@ -31,7 +32,14 @@ NEIGHBORS = {
     "N": "top",
     "NE": "top_right",
 }
-CUSTOM_DATA = {"terrain": STRING, "cost": FLOAT, "mask": INT, "kind": STRING, "furniture": STRING}
+CUSTOM_DATA = {
+    "terrain": STRING,
+    "cost": FLOAT,
+    "mask": INT,
+    "kind": STRING,
+    "furniture": STRING,
+    "link_cost": FLOAT,
+}
 # Each physics layer collides on the next bit.
 WALL_PHYSICS, FURNITURE_PHYSICS = 0, 1
 # The higher bits of an alternative's number flip the tile.
@@ -161,6 +169,8 @@ class TileSetWriter:
             terrain = self._map.terrains[name]
             kind = "two_way" if terrain.two_way else terrain.kind
             custom = {"terrain": name, "cost": float(terrain.cost), "mask": mask, "kind": kind}
+            if along := link_cost(MOVEMENTS["standard"], terrain):
+                custom["link_cost"] = float(along)
             data = self._peering(name, mask) | self._body(terrain, mask)
             # A tile that was fitted to its place joins up with the brush, which must not lay it.
             if name in self._map.brushes and number not in self._brush_tiles:

@@ -10,17 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.board import Board
 from tilewright.board.terrain import WALL
 from tilewright.drawing.canvas import Box, Sprite, crop
-from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.export.ldtk import templates
 from tilewright.export.ldtk.auto_layers import source_of
 from tilewright.export.ldtk.definitions import Definitions
 from tilewright.export.options import LDTK_FOLDER, ExportOptions
 from tilewright.export.png import encode_rgba
 from tilewright.export.tiles.packing import LONGEST_PICTURE
-from tilewright.export.tiles.styles import draw_tiles
 from tilewright.export.tiles.tile_map import TileLayer, TileMap
 from tilewright.files.images import open_image, to_rgba
 from tilewright.grid.layouts import COMPASS_STEPS
@@ -98,37 +95,32 @@ class Art:
     @classmethod
     def find_in(cls, project: Project) -> "Art | None":
         """None if the project has no tileset of ours, or its picture is missing or resized."""
-        for each in project.json["defs"]["tilesets"]:
-            content = project.dependencies.contents.get(resolve("", each["relPath"] or ""))
-            if OUR_TAG in each["tags"] and content and not (each["spacing"] or each["padding"]):
-                image, size = to_rgba(open_image(io.BytesIO(content))), each["tileGridSize"]
-                if image.width == each["pxWid"] and not (image.width % size or image.height % size):
-                    return cls(project, each, np.asarray(image))
-        return None
-
-    def stacks_for(self, board: Board, tileset: UserTileset | None) -> Stacks | None:
-        """None if the project was drawn with the user's tiles, and those are not given."""
-        if USER_TAG not in self._definition["tags"]:
-            tileset = None
-        elif tileset is None:
+        own = our_tileset(project)
+        content = own and project.dependencies.contents.get(resolve("", own["relPath"] or ""))
+        if not (own and content) or own["spacing"] or own["padding"]:
             return None
-        tile_map = draw_tiles(board, self.size / SQUARE_SIZE, tileset)
-        return (
-            stacks_of(tile_map)
-            if (tile_map.geometry.width, tile_map.geometry.height) == (self.size,) * 2
-            else None
-        )
+        image, size = to_rgba(open_image(io.BytesIO(content))), own["tileGridSize"]
+        if image.width != own["pxWid"] or image.width % size or image.height % size:
+            return None
+        return cls(project, own, np.asarray(image))
 
-    def draw(self, level: Json, new: Stacks, old: Stacks) -> list[str]:
-        """Only where the two differ, so that tiles which were painted in LDtk stay elsewhere.
+    @property
+    def has_user_tiles(self) -> bool:
+        return USER_TAG in self._definition["tags"]
 
-        Returns the layers that needed tiles, and have been renamed or given another tileset.
+    def draw(self, level: Json, drawn: Stacks, before: Stacks, after: Stacks) -> list[str]:
+        """Where `after` differs from `before`, and elsewhere only over the tiles that were `drawn`.
+
+        So tiles that were painted in LDtk stay, unless their cell has been edited since. Returns
+        the layers that needed tiles, and have been renamed or given another tileset.
         """
         uid, missing = self._definition["uid"], []
         layers = {each["__identifier"]: each for each in layers_of(level, "Tiles")}
-        for name, after in new.items():
-            before, layer = old.get(name, {}), layers.get(name)
-            changed = {cell for cell in {*before, *after} if before.get(cell) != after.get(cell)}
+        for name, stacks in after.items():
+            layer, ours = layers.get(name), drawn.get(name, {})
+            changed = _differing(before.get(name, {}), stacks)
+            if layer and (stale := _differing(ours, stacks) - changed):
+                changed |= stale - _differing(ours, self._stacks_on(layer))
             if not changed:
                 continue
             if layer is None or layer.get("__tilesetDefUid") != uid:
@@ -138,13 +130,19 @@ class Art:
             tiles = [tile for tile in layer["gridTiles"] if tile["d"][0] not in changed]
             for cell in sorted(changed):
                 place = [cell % cols * self.size, cell // cols * self.size]
-                for tile in map(self._id_of, after.get(cell, ())):
+                for tile in map(self._id_of, stacks.get(cell, ())):
                     source = source_of(self._definition, tile)
                     tiles.append(
                         {"px": place, "src": source, "f": 0, "t": tile, "d": [cell], "a": 1}
                     )
             layer["gridTiles"] = sorted(tiles, key=lambda tile: tile["d"][0])
         return missing
+
+    def _stacks_on(self, layer: Json) -> dict[int, list[Pixels]]:
+        stacks, by_id = defaultdict[int, list[Pixels]](list), dict(enumerate(self._tiles))
+        for tile in layer["gridTiles"]:
+            stacks[tile["d"][0]].append(by_id.get(tile["t"], b""))
+        return stacks
 
     def save(self, options: ExportOptions) -> None:
         """The picture joins the companions, if it has gained a tile."""
@@ -195,6 +193,16 @@ class Art:
                 | {"tileRectsIds": tiles, "outOfBoundsValue": int(edges_continue)}
                 | templates.rule()
             )
+
+
+def our_tileset(project: Project) -> Json | None:
+    return next(
+        (each for each in project.json["defs"]["tilesets"] if OUR_TAG in each["tags"]), None
+    )
+
+
+def _differing(first: Mapping[int, list[Pixels]], second: Mapping[int, list[Pixels]]) -> set[int]:
+    return {cell for cell in {*first, *second} if first.get(cell) != second.get(cell)}
 
 
 def _has_wall_rules(tile_map: TileMap) -> bool:

@@ -80,6 +80,7 @@ class _Contents(TypedDict):
 
 class _Tile(TypedDict):
     d: Annotated[list[Value], Meta(min_length=1)]
+    t: int
 
 
 class _Layer(TypedDict):

@@ -6,6 +6,7 @@ from functools import cached_property
 from tilewright.board import Board, Place
 from tilewright.board.colors import code_of
 from tilewright.export.ldtk.definitions import Definitions, field_instance
+from tilewright.export.marker_moves import pair_nearest
 from tilewright.grid import Cell
 from tilewright.io.ldtk.level import MARKER_FIELD, PLACE_TAG, Entity, Level, marker_of
 from tilewright.io.ldtk.project import layers_of, tables_in
@@ -32,13 +33,17 @@ class EntityEditor:
         present = self._level.plain_board()[0].markers
         for name in dict.fromkeys((*placed, *board.markers)):
             cells, had = dict.fromkeys(board.markers.get(name, ())), set(present.get(name, ()))
-            new_cells = iter([cell for cell in cells if cell not in had])
-            for cell in [cell for cell in placed[name] if cell not in cells]:
-                destination = next(new_cells, None)
-                for each in placed[name][cell]:
-                    self._move(each, destination) if destination else self._remove(each)
+            entered = [cell for cell in cells if cell not in had]
+            left = [cell for cell in placed[name] if cell not in cells]
+            moves = pair_nearest(left, entered)
+            for each in (entity for cell in left for entity in placed[name][cell]):
+                if each.cell in moves:
+                    self._move(each, moves[each.cell])
+                else:
+                    self._remove(each)
+            reached = set(moves.values())
             model = next((found[0] for found in placed[name].values()), None)
-            for cell in new_cells:
+            for cell in (cell for cell in entered if cell not in reached):
                 self._add(self._marker_definition(name, model), cell, {}, model)
         self._update_places(board)
 

@@ -1,5 +1,6 @@
 """Writes boards as a new LDtk project, or one back into the project that it came from."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,9 +12,10 @@ import numpy as np
 from tilewright import files
 from tilewright.board import Attachment, Board
 from tilewright.board.difference import differing
-from tilewright.errors import InputError, count_of, listing
+from tilewright.drawing.registry import SQUARE_SIZE
+from tilewright.errors import InputError, Option, count_of, listing
 from tilewright.export.ldtk import templates
-from tilewright.export.ldtk.art import Art, stacks_of
+from tilewright.export.ldtk.art import USER_TAG, Art, our_tileset, stacks_of
 from tilewright.export.ldtk.auto_layers import refresh_tiles
 from tilewright.export.ldtk.definitions import Definitions, field_instance, iid_for
 from tilewright.export.ldtk.entities import EntityEditor
@@ -27,6 +29,7 @@ from tilewright.export.ldtk.int_grids import (
 from tilewright.export.options import LDTK_FOLDER, ExportOptions
 from tilewright.export.relocation import Relocation, is_plain_path, source_folder
 from tilewright.export.text_tree import updated_json
+from tilewright.export.tiles.squares import tile_size
 from tilewright.export.tiles.styles import draw_tiles
 from tilewright.export.tiles.tile_map import check_map_size
 from tilewright.io.attachments import check_same_grid, options_of
@@ -34,7 +37,7 @@ from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.format import ReadOptions, lost_results
 from tilewright.io.ldtk import stored
 from tilewright.io.ldtk.level import Level, Values
-from tilewright.io.ldtk.project import LEVEL_FILE, OUR_TAG, PICTURE_KEYS, Project, tables_in
+from tilewright.io.ldtk.project import LEVEL_FILE, PICTURE_KEYS, Project, tables_in
 from tilewright.io.ldtk.reader import FORMAT, board_of, open_level
 from tilewright.io.parsing import Json, refusing_deep_nesting
 from tilewright.log import log
@@ -52,7 +55,27 @@ UNDRAWN = "new tiles for the edited cells"
 def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
     if (source := scene.board.attachments.get(FORMAT)) is None:
         return write_levels(file, [scene], options)
-    return lost_results(scene) + _write_back(file, scene.board, source, options)
+    level = open_level(source)
+    if (cause := _cause_for_new_project(level, options)) is None:
+        return lost_results(scene) + _write_back(file, scene.board, level, source, options)
+    if options.replaces_source:
+        raise InputError(
+            f"With another {cause} the project is made anew, which would destroy {source.extras}. "
+            "Leave out ",
+            Option(cause),
+            ", or choose another name.",
+        )
+    return [*write_levels(file, [scene], options), f"{source.extras}, as it has another {cause}"]
+
+
+def _cause_for_new_project(level: Level, options: ExportOptions) -> str | None:
+    """The option that asks for other tiles than the project has."""
+    ours, tileset = our_tileset(level.project), options.style_options.get("tileset")
+    has_user_tiles = ours is not None and USER_TAG in ours["tags"]
+    if tileset is not None:
+        return None if has_user_tiles and tileset.cell == (level.size,) * 2 else "tileset"
+    is_rescaled = options.scale != 1 and tile_size(options.scale) != level.size
+    return "scale" if ours and not has_user_tiles and is_rescaled else None
 
 
 def write_levels(file: IO[bytes], scenes: Sequence[Scene], options: ExportOptions) -> list[str]:
@@ -68,7 +91,7 @@ def write_levels(file: IO[bytes], scenes: Sequence[Scene], options: ExportOption
     art = Art.add_to(definitions, tile_maps[0], terrain_uid, tileset)
     for level_json, board, tile_map in zip(project.headings, boards, tile_maps, strict=True):
         _edit_level(definitions, level_json, ReadOptions(), board)
-        art.draw(level_json, stacks_of(tile_map), {})
+        art.draw(level_json, {}, {}, stacks_of(tile_map))
     art.save(options)
     file.write(json.dumps(project.json, separators=(",", ":")).encode())
     return list(dict.fromkeys(each for scene in scenes for each in lost_results(scene)))
@@ -112,7 +135,7 @@ def _edit_level(
 
     _set_field(definitions, level_json, None)
     plain, _ = Level(project, level_json, options).plain_board()
-    if plain != board:
+    if plain != board or our_tileset(project):
         plain, _ = level.plain_board(saved=board)
         _set_field(definitions, level_json, stored.Stored(board, plain).text)
     return plain
@@ -143,17 +166,19 @@ def _set_field(definitions: Definitions, level: Json, text: str | None) -> None:
 
 @refusing_deep_nesting()
 def _write_back(
-    file: IO[bytes], board: Board, source: Attachment, options: ExportOptions
+    file: IO[bytes], board: Board, level: Level, source: Attachment, options: ExportOptions
 ) -> list[str]:
-    level, lost = open_level(source), list[str]()
-    project, (before, _) = level.project, board_of(level)
-    if board != before:
+    project, (before, _), lost = level.project, board_of(level), list[str]()
+    # Our tiles show the board as we last saved it, and not what was painted in LDtk since.
+    drawn = level.stored.saved if level.stored and our_tileset(project) else before
+    if board != before or differing(drawn, before, is_exact=True).any():
         check_same_grid(board, before, source)
         definitions = Definitions(project)
         definitions.check_level(level.json)
         plain = _edit_level(definitions, level.json, options_of(source), board)
         _warn_of_unseen_edits(plain, board, options)
-        lost = _redraw(level, before, board, options)
+        if our_tileset(project):
+            lost = _redraw(level, (drawn, before, board), options)
     _relocate(project, board, source, options)
     file.write(updated_json(source.content, project.json))
     return lost
@@ -180,31 +205,26 @@ def _warn_of_unseen_edits(plain: Board, board: Board, options: ExportOptions) ->
         )
 
 
-def _redraw(level: Level, before: Board, board: Board, options: ExportOptions) -> list[str]:
-    """The layers of tiles in a project of ours. Returns what could not be drawn."""
-    project, tileset = level.project, options.style_options.get("tileset")
-    if not any(OUR_TAG in each["tags"] for each in project.json["defs"]["tilesets"]):
-        return []
-    if (art := Art.find_in(project)) is None or art.size != level.size:
-        is_edited = differing(before, board).any()
-        return (
-            [f"{UNDRAWN}, as the picture of its tiles is missing or resized"] if is_edited else []
-        )
-    old, new = art.stacks_for(before, tileset), art.stacks_for(board, tileset)
-    if old is None or new is None:
-        is_edited = differing(before, board).any()
-        return [f"{UNDRAWN}, which need the tileset that it was drawn with"] if is_edited else []
-    missing = art.draw(level.json, new, old)
-    art.save(options)
-    return [f"{UNDRAWN}, as it lacks the layers {listing(missing)}"] if missing else []
+def _redraw(level: Level, boards: tuple[Board, Board, Board], options: ExportOptions) -> list[str]:
+    """Given the board as it was last drawn, as it was read, and now. Returns what is left out."""
+    art, tileset = Art.find_in(level.project), options.style_options.get("tileset")
+    if art is None or art.size != level.size:
+        cause = "as the picture of its tiles is missing or resized"
+    elif art.has_user_tiles and tileset is None:
+        cause = "which need the tileset that it was drawn with"
+    else:
+        tile_maps = (draw_tiles(each, art.size / SQUARE_SIZE, tileset) for each in boards)
+        missing = art.draw(level.json, *map(stacks_of, tile_maps))
+        art.save(options)
+        return [f"{UNDRAWN}, as it lacks the layers {listing(missing)}"] if missing else []
+    return [f"{UNDRAWN}, {cause}"] if differing(boards[0], boards[-1]).any() else []
 
 
 def _relocate(project: Project, board: Board, source: Attachment, options: ExportOptions) -> None:
     """The project's pictures, and the files of its levels, follow it to another folder."""
-    folder, levels = options.path.parent, list(project.readable_levels())
-    own_folder = options.path.stem + LDTK_FOLDER
+    levels = list(project.readable_levels())
     origin = source_folder(board, source, options)
-    relocation = Relocation(source.files, origin, options, own_folder)
+    relocation = Relocation(source.files, origin, options, options.path.stem + LDTK_FOLDER)
     for table in tables_in([project.json, levels] if project.external else project.json):
         keys = [*PICTURE_KEYS, *(["__value"] if table.get("__type") == "FilePath" else [])]
         keys += [LEVEL_FILE] if "values" in table else []  # the file of an enum
@@ -212,17 +232,35 @@ def _relocate(project: Project, board: Board, source: Attachment, options: Expor
             if table.get(key) and isinstance(table[key], str):
                 table[key] = relocation.moved(table[key])
     for heading in project.headings:
-        name = resolve("", heading.get(LEVEL_FILE) or "")
-        if name not in project.external:
-            continue
-        content = updated_json(source.files[name], project.external[name])
-        if options.replaces_source and content == source.files[name]:
-            continue
-        if options.replaces_source and not files.holds(folder / name, source.files[name]):
-            raise InputError(
-                f"{name} has been changed since it was read, and saving over the project would "
-                "undo that. Load it again and repeat the edits, or choose another name."
-            )
-        is_safe = is_plain_path(name) and PurePosixPath(name).suffix == LEVEL_EXTENSION
-        place = folder / name if is_safe else folder / own_folder / f"level{LEVEL_EXTENSION}"
-        heading[LEVEL_FILE] = options.companions.add(place, content).relative_to(folder).as_posix()
+        if (name := resolve("", heading.get(LEVEL_FILE) or "")) in project.external:
+            content = updated_json(source.files[name], project.external[name])
+            if options.replaces_source:
+                _replace_level_file(name, content, source, options)
+            else:
+                heading[LEVEL_FILE] = _copy_level_file(name, content, options)
+
+
+def _replace_level_file(
+    name: str, content: bytes, source: Attachment, options: ExportOptions
+) -> None:
+    path = options.path.parent / name
+    with files.naming(path):
+        present = files.read_bytes(path)
+    is_our_save = hashlib.sha256(present).digest() in source.saved_digests
+    if content == present or (content == source.files[name] and not is_our_save):
+        return
+    if present != source.files[name] and not is_our_save:
+        raise InputError(
+            f"{name} has been changed since it was read, and saving over the project would undo "
+            "that. Load it again and repeat the edits, or choose another name."
+        )
+    options.companions.replace(path, content)
+    source.saved_digests.add(hashlib.sha256(content).digest())
+
+
+def _copy_level_file(name: str, content: bytes, options: ExportOptions) -> str:
+    """Into the folder that is named after the project, as LDtk has it. Returns its path."""
+    stem = PurePosixPath(name).stem
+    file_name = f"{stem if is_plain_path(stem) else 'level'}{LEVEL_EXTENSION}"
+    folder = options.path.with_suffix("")
+    return f"{folder.name}/{options.companions.add(folder / file_name, content).name}"

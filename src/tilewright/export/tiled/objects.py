@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from tilewright.board import Board
+from tilewright.export.marker_moves import pair_nearest
 from tilewright.export.tiled.elements import ObjectFactory, coordinate
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.grid import Cell, Cells
@@ -30,9 +31,11 @@ def update_markers(editor: MapEditor, board: Board) -> None:
     referenced = _referenced_ids(document)
     for name in dict.fromkeys((*placed, *wanted)):
         cells = dict.fromkeys(wanted.get(name, ()))
-        new_cells = iter([cell for cell in cells if cell not in placed[name]])
-        for cell in [cell for cell in placed[name] if cell not in cells]:
-            destination = next(new_cells, None)
+        entered = [cell for cell in cells if cell not in placed[name]]
+        left = [cell for cell in placed[name] if cell not in cells]
+        moves = pair_nearest(left, entered)
+        for cell in left:
+            destination = moves.get(cell)
             for item in placed[name][cell]:
                 if destination is not None:
                     _move(editor, item, cell, destination)
@@ -40,7 +43,8 @@ def update_markers(editor: MapEditor, board: Board) -> None:
                     editor.node(item).remove()
                 else:
                     editor.text.set(editor.node(item), "name", "")
-        added[name] = list(new_cells)
+        reached = set(moves.values())
+        added[name] = [cell for cell in entered if cell not in reached]
     editor.add_objects(objects.MARKER_LAYER, _factory(document).markers(added), is_visible=True)
 
 

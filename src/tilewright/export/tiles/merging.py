@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tilewright.board import Terrain
 from tilewright.export.tiles.tile_map import TileLayer, TileMap, TileNumbers, numbered
 from tilewright.grid import Flags, Geometry, Grid
 
@@ -102,7 +103,7 @@ class _MergedLayers:
 
 
 def merge_layers(tile_map: TileMap) -> list[TileLayer]:
-    """Ground fills any gap. Lines and props stay together, on layers that are named after them.
+    """Ground fills any gap. Lines, walls and props stay together, on layers named after them.
 
     Those layers keep their order too, so that a road can be painted over any river.
     """
@@ -113,7 +114,7 @@ def merge_layers(tile_map: TileMap) -> list[TileLayer]:
         terrains = [each for each in tile_map.terrains_on(cells) if each not in seen]
         seen.update(terrains)
         overhangs = merged.overhangs(cells)
-        if merging == "apart" or any(tile_map.terrains[each].kind == "line" for each in terrains):
+        if merging == "apart" or any(_is_painted_alone(tile_map.terrains[n]) for n in terrains):
             index = merged.add_together(cells, max(names, default=-1) + 1)
             names[index], lowest = [name] if merging == "apart" else terrains, index + 1
         elif merging == "together" or (terrains and overhangs):
@@ -127,6 +128,10 @@ def merge_layers(tile_map: TileMap) -> list[TileLayer]:
             merged.add_freely(cells)
     titles = [", ".join(names[index]) or UNNAMED_LAYER for index in range(len(merged.layers))]
     return list(map(TileLayer, numbered(titles), merged.layers))
+
+
+def _is_painted_alone(terrain: Terrain) -> bool:
+    return terrain.kind == "line" or "wall" in terrain.tags
 
 
 def _footprints(tile_map: TileMap) -> Bits:

@@ -33,8 +33,12 @@ WALKWAY_OPACITY = 0.35
 SHORE_INSET = 0.06  # of a cell
 
 
+def tile_size(scale: float) -> int:
+    return min(max(round(SQUARE_SIZE * scale), SMALLEST_TILE), LARGEST_PAINTED)
+
+
 def square_tiles(board: Board, scale: float) -> TileMap:
-    size = min(max(round(SQUARE_SIZE * scale), SMALLEST_TILE), LARGEST_PAINTED)
+    size = tile_size(scale)
     shape = CellShape.of_size(board.grid, size)
     tile_map = TileMap(shape.geometry, board.terrains)
     rows, cols = np.ogrid[board.grid.window.slices]

@@ -71,6 +71,8 @@ def _new_document(scene: Scene, options: ExportOptions) -> Json:
         "environment": {"baked_lighting": False, "ambient_light": ambient},
         "image": base64.b64encode(picture.getvalue()).decode(),
     }
+    if not scene.is_for_players:
+        keys[uvtt.SECRETS_KEY] = True
     document = UvttMap(keys)
     for terrain in uvtt.SIDE_TERRAINS:
         add_borders(document, terrain, uvtt.borders_to_write(board, terrain))

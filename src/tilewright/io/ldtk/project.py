@@ -43,7 +43,12 @@ class _LayerDefinition(TypedDict):
     intGridValuesGroups: NotRequired[list[_ValueGroup]]
 
 
+class _Tileset(TypedDict):
+    tags: list[str]
+
+
 class _Definitions(TypedDict):
+    tilesets: list[_Tileset]
     layers: list[_LayerDefinition]
 
 
@@ -105,8 +110,6 @@ class Project:
     """A level's heading is the level itself, unless that lies in a file of its own."""
 
     def __init__(self, json: Json, dependencies: Dependencies) -> None:
-        if "defs" not in json and "layerInstances" in json:
-            raise InputError("This is one level of a project. Open the project's .ldtk file.")
         schema.convert(json, _Project, fix=FIX)
         self.json, self.dependencies = json, dependencies
         # The levels that have been read from files of their own, by those files' paths.

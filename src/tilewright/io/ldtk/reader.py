@@ -30,6 +30,8 @@ def read(content: bytes, options: ReadOptions) -> Reading:
     count, summary = len(project.headings), Message(f"read the level {quote(name)} with {found}")
     if board.markers:
         summary = Message(summary, f"; markers {listing(board.markers)}")
+    if outside := sum(each.cell not in level.grid for each in level.entities()):
+        summary = Message(summary, f"; left out {outside:,} of its entities, which lie outside it")
     if count > 1 and options.sheet is None:
         others = listing(each["identifier"] for each in project.headings[1:])
         summary = Message(summary, "; ", Option("sheet"), f" chooses among the others, {others}")

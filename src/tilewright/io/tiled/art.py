@@ -4,6 +4,7 @@ import io
 import math
 import re
 from functools import cache
+from itertools import filterfalse
 
 import numpy as np
 from PIL import Image, ImageChops
@@ -23,6 +24,8 @@ from tilewright.io.tiled.document import (
     Tileset,
 )
 from tilewright.io.tiled.model import Illustrated
+from tilewright.io.tiled.objects import is_marker
+from tilewright.io.tiled.vocabulary import Verdict, classify
 from tilewright.scene.palette import PAPER
 from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, SourceArt, TileImages
 
@@ -30,11 +33,20 @@ from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, SourceA
 LARGEST_OBJECT, MAX_SPRITE_PIXELS = 2**26, 2**28
 
 
-def describe_art(document: TiledMap) -> SourceArt:
-    """Every picture is opened here, so that a missing one is known before any is drawn."""
-    builder, color = _ArtBuilder(document), document.data.backgroundcolor
+def describe_art(document: TiledMap, *, has_actors: bool = True) -> SourceArt:
+    """Every picture is opened here, so that a missing one is known before any is drawn.
+
+    Unless it `has_actors`, it lacks the objects that are markers, actors or items.
+    """
+    builder, color = _ArtBuilder(document, has_actors), document.data.backgroundcolor
     layers = [part for each in document.layers if each.is_visible for part in builder.build(each)]
     return SourceArt(builder.geometry, layers, _parse_color(color)[:3] if color else PAPER)
+
+
+def _is_actor(item: TiledObject) -> bool:
+    assert item.tileset is not None
+    classes = (item.data.class_name, item.tileset.tile(item.tile_id).class_name)
+    return is_marker(item) or Verdict.OTHER in map(classify, classes)
 
 
 class Pictures:
@@ -84,8 +96,8 @@ class Pictures:
 
 
 class _ArtBuilder:
-    def __init__(self, document: TiledMap) -> None:
-        self._document, self._pixels_used = document, 0
+    def __init__(self, document: TiledMap, has_actors: bool) -> None:
+        self._document, self._has_actors, self._pixels_used = document, has_actors, 0
         self._pictures = Pictures(document.dependencies)
         tiled, window = document.projection.geometry, document.window
         self.geometry = Geometry(document.grid, tiled.width, tiled.height, tiled.pitch)
@@ -98,6 +110,7 @@ class _ArtBuilder:
             return [self._tile_layer(layer)]
         if isinstance(layer, ObjectLayer):
             shown = [item for item in layer.objects if item.tileset and item.data.visible]
+            shown = shown if self._has_actors else list(filterfalse(_is_actor, shown))
             for item in shown:  # all of them first, so that a refusal costs no memory
                 self._check_size(_pixel_size(item), item.data.rotation)
             if layer.data.draworder == "topdown":

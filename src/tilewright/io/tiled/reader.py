@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
-from typing import Any
+from typing import Any, Self
 
 from tilewright import files
 from tilewright.board import Attachment, Board
-from tilewright.board.markers import LAYER_PREFIX
+from tilewright.board.markers import GOAL_MARKERS, LAYER_PREFIX, START_MARKERS
 from tilewright.board.queries import has_tag
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
@@ -50,7 +51,14 @@ class TiledAttachment(Attachment, ArtSource):
         return bool(self.facts.get("has_art"))
 
     def art(self) -> SourceArt:
-        return describe_art(self.open())
+        return describe_art(self.open(), has_actors=not self.facts.get("hides_actors"))
+
+    def without_secrets(self) -> Self | None:
+        """A marker's object can be left out, and a tile that a legend made a marker cannot."""
+        known = {*objects.find_markers(self.open())[0], *START_MARKERS, *GOAL_MARKERS}
+        if self.is_ours or not known.issuperset(self.original_board.markers):
+            return None
+        return replace(self, facts={**self.facts, "hides_actors": True})
 
     def depicts(self, board: Board) -> bool:
         """Our own styles draw more than our tiles do, so only the user's tiles are preferred."""
