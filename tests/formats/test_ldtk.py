@@ -293,6 +293,14 @@ def test_each_of_several_entities_of_one_kind_keeps_its_fields(sample):
     assert items() == {iid: (row + 1, col) for iid, (row, col) in kept} != {}
 
 
+def test_a_project_that_is_named_json_stays_a_project(tmp_path):
+    path = project_with(tmp_path, "Map", ["wall"], [1, 0]).rename(tmp_path / "a.json")
+    with (board := tw.load(path, sheet=1)).edit() as edit:
+        edit.paint("wall", (0, 1))
+    tw.save(board, path)
+    assert layer(read(path), "Map")["intGridCsv"] == [1, 1]
+
+
 def test_an_erased_wall_takes_the_projects_value_for_floor(tmp_path):
     board = tw.load(path := project_with(tmp_path, "Map", ["floor", "wall"], [1, 1, 2, 1]))
     with board.edit() as edit:

@@ -97,6 +97,8 @@ FORMATS = (
     Format("Wesnoth map", (".txt", ".csv", ""), "io.wesnoth:read",
            recognizes="io.wesnoth:is_unmistakable"),
     Format("Tiled TMX", (".txt", ""), "io.tiled.reader:read", recognizes="io.parsing:is_tmx"),
+    Format("LDtk JSON", (".json", ".txt", ""), "io.ldtk.reader:read",
+           recognizes="io.parsing:is_ldtk", has_sheets=True),
     Format("Tiled JSON", (".json", ".txt", ""), "io.tiled.reader:read",
            recognizes="io.parsing:is_tiled"),
     Format("Universal VTT JSON", (".json", ".txt", ""), "io.uvtt:read",

@@ -31,7 +31,7 @@ Keywords = Mapping[str, Any]
 
 LEVEL_MARK = "{level}"
 # The attachments that may be named .json, and the extensions of their writers.
-JSON_DOCUMENTS = {"tiled": ".tmj", "uvtt": ".uvtt"}
+JSON_DOCUMENTS = {"tiled": ".tmj", "uvtt": ".uvtt", "ldtk": ".ldtk"}
 
 
 def check_outputs(

@@ -106,7 +106,7 @@ def _parse(content: bytes) -> _Manifest:
     document = parse_json(content)
     if document.get("format") != manifest.SIGNATURE:
         raise InputError(
-            "This JSON is no map of Tilewright, Tiled or Universal VTT. Open one of those."
+            "This JSON is no map of Tilewright, Tiled, LDtk or Universal VTT. Open one of those."
         )
     return manifest.validate(document, _Manifest, ".json")
 

@@ -87,6 +87,10 @@ def is_tiled(content: bytes) -> bool:
     return has_key("tilewidth", content) and not has_key("masks", content)
 
 
+def is_ldtk(content: bytes) -> bool:
+    return has_key("jsonVersion", content) and not has_key("masks", content)
+
+
 def is_npy(content: bytes) -> bool:
     return content.startswith(b"\x93NUMPY")
 

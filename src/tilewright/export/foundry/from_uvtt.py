@@ -29,11 +29,13 @@ class _Light(Struct):
 
 
 def exact_segments(source: UvttAttachment) -> Iterator[Segment]:
-    """Each line means what it was read as."""
-    terrains = terrains_by_kind(options_of(source).legend)
+    """Each line means what it was read as. A cropped export still has those beyond its picture."""
+    terrains, size = terrains_by_kind(options_of(source).legend), source.document.size
     for part in source.document.parts():
         if (terrain := terrains[part.kind]) and (kind := segment_for(terrain)):
-            yield from (kind._replace(ends=np.array(ends)) for ends in pairwise(part.points))
+            for ends in map(np.array, pairwise(part.points)):
+                if (ends.max(axis=0) >= 0).all() and (ends.min(axis=0) <= size).all():
+                    yield kind._replace(ends=ends)
 
 
 def own_lights(source: UvttAttachment) -> Iterator[tuple[Points, Light]]:
