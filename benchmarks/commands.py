@@ -29,7 +29,7 @@ COMMANDS = {
     "convert world.twmap out.tscn": ((4, 9, 20), 25),
     "convert crypt.twmap out.tscn": ((4, 9, 20), 10),
     "convert crypt.twmap out.ldtk": ((2, 5, 12), 50),
-    "convert crypt.twmap out.foundry.json": ((1, 2, 3), 8000),
+    "convert crypt.twmap out.foundry.json": ((1, 2, 3), 4000),
     "info world.tmx": ((8, 14, 28), 5),
     "check world.twmap": ((1, 9, 27), 0.7),
     "check crypt.twmap": ((1, 9, 27), 3),

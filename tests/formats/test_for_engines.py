@@ -109,7 +109,7 @@ BARE = {"format": "tilewright-map", "version": 1, "grid": {"rows": 1, "cols": 2}
     ("name", "content", "message"),
     [
         ("a.json", "[[1, 0]]", "from_costs"),
-        ("a.json", '{"a": 1}', "no map of Tilewright, Tiled or Universal VTT"),
+        ("a.json", '{"a": 1}', "no map of Tilewright, Tiled, LDtk or Universal VTT"),
         ("a.json", '{"a": ', "JSON is damaged"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", json.dumps(BARE | {"version": 4}), "Upgrade Tilewright"),
