@@ -38,6 +38,7 @@ def structure(value):
 def test_the_structure_is_that_of_a_real_file(tmp_path, corpus):
     ours = structure(exported(tmp_path, tw.generate("crypt", seed=5)))
     theirs = structure(json.loads((corpus / "uvtt/red-tower-base.dd2vtt").read_text()))
+    assert ours.pop("tilewright_secrets") is bool  # our one addition
     assert ours.keys() == theirs.keys()
     for key in ours.keys() - {"lights", "objects_line_of_sight"}:  # the real file has none of these
         assert ours[key] == theirs[key]
