@@ -282,3 +282,17 @@ def test_a_map_too_large_for_foundry_is_refused(tmp_path):
     with pytest.raises(tw.InputError, match=r"up to about 819 of them a side.*has 820"):
         saved(tw.Board(tw.Grid(2, 820)), tmp_path)
     assert saved(tw.Board(tw.Grid(2, 400)), tmp_path, scale=1)["grid"]["size"] == 40
+
+
+@pytest.mark.parametrize("theme", ["crypt", "maze"])  # with lights, and without
+@pytest.mark.parametrize("indent", [None, "\t"])  # as 0.1.0 wrote, and as Dungeondraft does
+def test_our_universal_vtt_files_that_do_not_say_are_taken_to_show_secrets(
+    tmp_path, caplog, theme, indent
+):
+    path = tmp_path / "a.dd2vtt"
+    tw.save(tw.generate(theme, seed=1, rows=23, cols=31), path, scale=SMALL)
+    document = json.loads(path.read_text())
+    del document["tilewright_secrets"]
+    path.write_text(json.dumps(document, indent=indent))
+    saved(tw.load(path), tmp_path)
+    assert ("own art, which may show secrets" in caplog.text) == (indent is None)

@@ -51,8 +51,12 @@ Legend = Mapping[str, str]
 FORMAT = "uvtt"
 # The keys of the file's lists. Tabletops skip our own key.
 WALLS, OBJECTS, PORTALS, OUR_KEY = "line_of_sight", "objects_line_of_sight", "portals", "tilewright"
-# True in a file of ours whose picture shows secrets.
+# In a file of ours, whether its picture shows secrets.
 SECRETS_KEY = "tilewright_secrets"
+# The ambient light in a file of ours that has lights, and in one that has none.
+DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
+# Version 0.1.0 wrote no `SECRETS_KEY`. Its files are known by that light and by how they begin.
+FIRST_VERSION_START = b'{"format": 0.3, "resolution": {"map_origin": '
 LARGEST_CELL = 2**14  # pixels
 NARROWEST_PORTAL = 0.2  # of a cell
 
@@ -241,7 +245,15 @@ class UvttAttachment(Attachment, ArtSource):
         return has_only_sides and has_same_terrain(board, self.original_board)
 
     def without_secrets(self) -> Self | None:
-        return None if self.document.json.get(SECRETS_KEY) else self
+        keys = self.document.json
+        has_our_light = keys.get("environment") == environment_for(keys.get("lights"))
+        is_ours = has_our_light and self.content.startswith(FIRST_VERSION_START)
+        return None if keys.get(SECRETS_KEY, is_ours) else self
+
+
+def environment_for(lights: object) -> Json:
+    """As we write it."""
+    return {"baked_lighting": False, "ambient_light": DARKNESS if lights else DAYLIGHT}
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:

@@ -33,7 +33,6 @@ VERSION = 0.3
 PIXELS_PER_CELL = 100
 # Larger pictures do not fit the graphics cards that tabletops draw with.
 LONGEST_SIDE = 16384
-DARKNESS, DAYLIGHT = "ff303038", "ffffffff"
 
 
 def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
@@ -58,7 +57,6 @@ def _new_document(scene: Scene, options: ExportOptions) -> Json:
     png.write_column(picture, [scene], _frameless(options, "ink", size / ink.cell_size(board.grid)))
     corner = np.array(board.origin[::-1], float)
     parts = level_parts(board, scene.shown_rooms or board.rooms, size, corner)
-    ambient = DARKNESS if parts["lights"] else DAYLIGHT
     keys = {
         "format": VERSION,
         "resolution": {
@@ -68,11 +66,10 @@ def _new_document(scene: Scene, options: ExportOptions) -> Json:
         },
         **parts,
         uvtt.OBJECTS: [],
-        "environment": {"baked_lighting": False, "ambient_light": ambient},
+        "environment": uvtt.environment_for(parts["lights"]),
         "image": base64.b64encode(picture.getvalue()).decode(),
+        uvtt.SECRETS_KEY: not scene.is_for_players,
     }
-    if not scene.is_for_players:
-        keys[uvtt.SECRETS_KEY] = True
     document = UvttMap(keys)
     for terrain in uvtt.SIDE_TERRAINS:
         add_borders(document, terrain, uvtt.borders_to_write(board, terrain))
