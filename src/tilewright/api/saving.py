@@ -192,7 +192,7 @@ def _is_document(board: Board, attachment: Attachment, path: Path) -> bool:
 
 def _lost_documents(board: Board, chosen: Format) -> list[str]:
     others = (each for each in board.attachments.values() if not chosen.keeps_document(each))
-    return [words for each in others for words in lost_extras(each)]
+    return lost_extras(*others)
 
 
 def _check_nothing_is_lost(scene: Scene, chosen: Format, options: WriteOptions) -> Scene:

@@ -51,6 +51,11 @@ def cells_where(plane: NDArray[Any]) -> list[Cell]:
     return [Cell(row, col) for row, col in np.argwhere(plane).tolist()]
 
 
+def middle_cell(cells: NDArray[Any]) -> Cell:
+    """Of these rows and columns, the one that is nearest to their mean."""
+    return Cell(*cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()].tolist())
+
+
 def has_numbers(board: Board, attribute: str) -> bool:
     """A user's map may give one of our attributes as text, which is then ignored."""
     return attribute in board.attribute_names and board.attribute(attribute).dtype.kind in "biuf"

@@ -208,9 +208,9 @@ def lost_overlays(scene: Scene) -> list[str]:
     return [name for name, given in overlays.items() if given]
 
 
-def lost_extras(attachment: Attachment | None) -> list[str]:
-    """What a file lacks that is written in place of the attachment."""
-    return [f"{attachment.extras} of {attachment.name}"] if attachment and attachment.extras else []
+def lost_extras(*attachments: Attachment | None) -> list[str]:
+    """What a file lacks that is written in place of the attachments."""
+    return [f"{each.extras} of {each.name}" for each in attachments if each and each.extras]
 
 
 def lost_structure(scene: Scene, *, keeps_attributes: Collection[str] = ()) -> list[str]:

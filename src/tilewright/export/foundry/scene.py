@@ -148,7 +148,7 @@ def _lost_documents(board: Board, options: KeyOptions) -> list[str]:
     if options.style is None and prefers_source_art(board):
         advice = Message("(", Option("tileset"), " draws with your tiles)")
         return [Message("the file's own art, which may show secrets ", advice)]
-    return [words for each in board.attachments.values() for words in lost_extras(each)]
+    return lost_extras(*board.attachments.values())
 
 
 def _name(scene: Scene) -> str:

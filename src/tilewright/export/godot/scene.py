@@ -69,7 +69,7 @@ def write(file: IO[bytes], scene: Scene, options: ExportOptions) -> list[str]:
     file.write(section("ext_resource", type="TileSet", path=path, id="1").encode())
     file.write(section("node", root, name=node_name(options.path.stem), type="Node2D").encode())
     file.writelines(map(str.encode, sections_of(nodes + object_nodes(scene, geometry))))
-    documents = (words for each in board.attachments.values() for words in lost_extras(each))
+    documents = lost_extras(*board.attachments.values())
     return [*lost_results(scene, keeps_routes=True), *lost_overlays(scene), *documents]
 
 

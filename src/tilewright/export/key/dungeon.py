@@ -7,7 +7,7 @@ import numpy as np
 
 from tilewright.board import STANDARD_TERRAINS, Place, markers
 from tilewright.board.furniture import PIECES
-from tilewright.board.queries import cells_where, is_true
+from tilewright.board.queries import cells_where, is_true, middle_cell
 from tilewright.export.key.contents import CREATURE, TREASURE, KeyItem, KeyItems
 from tilewright.export.key.context import KeyContext
 from tilewright.export.key.document import (
@@ -143,8 +143,7 @@ class DungeonKey:
             yield from self._exits.paragraphs(number)
 
     def _middle(self, number: int) -> Cell:
-        cells = self._plan.rooms[number].cells.array
-        return Cell(*cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()].tolist())
+        return middle_cell(self._plan.rooms[number].cells.array)
 
     def _facts(self, number: int) -> str:
         """Its size from west to east and from north to south, and the user's own things in it."""

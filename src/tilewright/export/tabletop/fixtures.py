@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.board import Board, Room, markers
-from tilewright.board.queries import cells_where, has_tag, is_true
+from tilewright.board.queries import cells_where, has_tag, is_true, middle_cell
 from tilewright.drawing.pen import circle_points
 from tilewright.grid import Cell
 from tilewright.io.coverage import Points
@@ -52,6 +52,6 @@ def lights_of(board: Board, rooms: Iterable[Room]) -> Iterator[tuple[Cell, Light
     for room in (room for room in rooms if room.kind != markers.JUNCTION):
         cells = room.cells.array[~is_blocked[room.cells.indices]]
         if len(cells) and not needs_no_light[room.cells.indices].any():
-            middle = cells[np.hypot(*(cells - cells.mean(axis=0)).T).argmin()]
+            middle = middle_cell(cells)
             reach = math.ceil(np.hypot(*(cells - middle).T).max()) + 1
-            yield Cell(*middle.tolist()), Light(reach, ROOM_LIGHT)
+            yield middle, Light(reach, ROOM_LIGHT)

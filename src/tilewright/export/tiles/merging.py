@@ -120,9 +120,8 @@ def merge_layers(tile_map: TileMap) -> list[TileLayer]:
         elif merging == "together" or (terrains and overhangs):
             lowest = merged.add_together(cells, lowest)
             names[lowest] += terrains or [name]
-        elif (
-            overhangs
-        ):  # sprites that overlap each other have an order, which two layers would lose
+        elif overhangs:
+            # Sprites that overlap each other have an order, which two layers would lose.
             merged.add_together(cells, 0)
         else:
             merged.add_freely(cells)
