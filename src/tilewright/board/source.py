@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from tilewright.grid import Window
+
 
 class Source(NamedTuple):
     """What a board remembers of its file. It is not saved, and does not count in comparisons.
@@ -47,6 +49,10 @@ class Attachment:
     @property
     def content(self) -> bytes:
         return self.files[self.name]
+
+    def cropped(self, window: Window) -> "Attachment | None":
+        """The one for `board.crop(window)`, or None if the document cannot change its size."""
+        return None
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # its document never changes, so copies of a board share it

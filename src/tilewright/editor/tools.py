@@ -14,9 +14,9 @@ import numpy as np
 from tilewright.board import OPEN, Board, Terrain
 from tilewright.board.markers import NAME
 from tilewright.drawing.shape import CellShape
-from tilewright.editor.commands import (
+from tilewright.editor.commands import Command
+from tilewright.editor.commands.terrain import (
     AddRoom,
-    Command,
     Fill,
     Link,
     NotchRoom,

@@ -6,7 +6,8 @@ import msgspec
 
 from tilewright.drawing import STYLES
 from tilewright.drawing.registry import FALLBACK_STYLE
-from tilewright.editor import commands, tools, trips
+from tilewright.editor import tools, trips
+from tilewright.editor.commands import terrain as commands
 from tilewright.editor.document import Document
 from tilewright.editor.explorer import Explorer
 from tilewright.editor.trips import Trip

@@ -1,33 +1,20 @@
-"""The edits that a document can make. Each is plain data, so that the journal can repeat it.
-
-To add one, write a subclass of `Command` in this module. Its tag and its fields are stored in
-journals, so a change to an existing one needs a new `journal.VERSION`.
-"""
+"""Commands that paint terrain."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Union
 
 import numpy as np
-from msgspec import Meta, Struct
 
 from tilewright.board import OPEN, Board, Edit, Outline
 from tilewright.board.markers import GOAL_MARKERS, ROOM, START_MARKERS
 from tilewright.board.terrain import WALL, displaces
+from tilewright.editor.commands.base import Command, RowCol, SomeCells
 from tilewright.errors import InputError, require_choice
 from tilewright.grid import Cell, Cells, Window
 from tilewright.routing import Movement, Router
 
-RowCol = tuple[int, int]
-SomeCells = Annotated[list[RowCol], Meta(min_length=1)]
-
 # Placing one of these moves it, where any other marker may lie on many cells.
 SINGLE_MARKERS = (START_MARKERS[0], GOAL_MARKERS[0])
 SMALLEST_ROOM = 2
-
-
-class Command(Struct, tag_field="deed"):  # the key in the journals that 0.1.0 left
-    def apply(self, board: Board, edit: Edit) -> None:
-        raise NotImplementedError
 
 
 class Paint(Command, tag="paint"):
@@ -181,10 +168,3 @@ def _room_cells_near(board: Board, outline: Outline) -> set[Cell]:
     near = outline.window.grown(1)
     rooms = (room for room in board.rooms if room.outline.window.within(near).area)
     return {cell for room in rooms for cell in room.cells}
-
-
-# msgspec tells commands apart by their tags only within a union. This stays below all of them.
-if TYPE_CHECKING:
-    AnyCommand = Command
-else:
-    AnyCommand = Union[*Command.__subclasses__()]
