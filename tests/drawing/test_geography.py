@@ -232,7 +232,8 @@ def test_nothing_under_the_fog_changes_a_color_a_name_or_the_key(tmp_path):
 
 def test_the_studio_redraws_all_for_a_new_name_and_keeps_the_names_for_a_stroke():
     board = realm()
-    stream, view = TileStream(board), View(box=(0, 0, 1400, 1200), zoom=0.25, style="plain")
+    stream, view = TileStream(board.grid), View(box=(0, 0, 1400, 1200), zoom=0.25, style="plain")
+    stream.show(Scene(board))
 
     def redrawn_width():
         boxes = [each.header.get("box") for each in iter(lambda: stream.next_frame(view), None)]

@@ -51,6 +51,13 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
     return Picture(scene, panel_painters(scene, painter_class, own_options), options)
 
 
+def style_of(scene: Scene) -> str:
+    """The one that `lay_out` tries first, for a scene that is under its fog."""
+    if not scene.is_for_players and prefers_source_art(scene.whole_board or scene.board):
+        return SOURCE_ART_STYLE
+    return style_for_terrain(scene.board, is_inked=scene.is_dungeon)
+
+
 def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":
     """At about the scale that makes a cell this many pixels wide."""
     # Laying out takes time on a large map, so it is not done twice if the size is known.

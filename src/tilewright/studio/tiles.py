@@ -6,6 +6,7 @@ picture at one size of cell. Levels round their cells differently, so each is st
 
 import math
 from collections import OrderedDict
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -16,8 +17,9 @@ from tilewright.board import Board
 from tilewright.board.attributes import same_values
 from tilewright.board.markers import NAME
 from tilewright.board.secrets import places_to_draw
-from tilewright.drawing import PictureOptions, lay_out_for, usual_style
+from tilewright.drawing import PictureOptions, lay_out_for
 from tilewright.drawing.canvas import Box
+from tilewright.drawing.layout import style_of
 from tilewright.drawing.picture import (
     Picture,
     cell_spacing,
@@ -31,7 +33,7 @@ from tilewright.drawing.shape import CellShape
 from tilewright.grid import Grid, Window
 from tilewright.scene import Scene
 from tilewright.scene.geography import REGION_ATTRIBUTES
-from tilewright.scene.source_art import find_art_source
+from tilewright.scene.tileset import UserTileset
 from tilewright.studio.messages import Frame, View
 
 TILE = 512
@@ -51,17 +53,17 @@ def base_shape(grid: Grid) -> CellShape:
 class TileStream:
     """It remembers which tiles its tab holds, and keeps them up to date.
 
-    An explorer's board has no rooms to choose a style by, so it comes with an `explorer_style`.
+    Call `show` before each `next_frame`. `style` is the name of the style in use.
     """
 
-    def __init__(self, board: Board, explorer_style: str | None = None) -> None:
-        self.board, self.shape, self._is_explored = (
-            board,
-            base_shape(board.grid),
-            bool(explorer_style),
-        )
-        self._usual_style = explorer_style or usual_style(board)
-        self._version, self._features = board.version, self._labeled_features()
+    def __init__(self, grid: Grid) -> None:
+        self.shape, self.style = base_shape(grid), FALLBACK_STYLE
+        self._scene = Scene(Board(grid))
+        self._is_private = False
+        self._tileset: UserTileset | None = None
+        self._usual_style: str | None = None
+        self._is_replaced = False
+        self._version, self._features = self.board.version, self._labeled_features()
         self._region_texts: dict[str, NDArray[Any]] = {}
         self._stretch, self._shift = np.ones(2), np.zeros(2)
         self._level: tuple[str, int] | None = None
@@ -69,6 +71,25 @@ class TileStream:
         # By column and row, least recently seen first: whether each is still up to date.
         self._sent_tiles: OrderedDict[tuple[int, int], bool] = OrderedDict()
         self._is_tab_waiting = False
+
+    @property
+    def board(self) -> Board:
+        return self._scene.board
+
+    def show(
+        self,
+        scene: Scene,
+        *,
+        is_private: bool = False,
+        tileset: UserTileset | None = None,
+        usual_style: str | None = None,
+    ) -> None:
+        """If it `is_private`, the page must not keep the pixels that it had before."""
+        if is_private != self._is_private or tileset is not self._tileset:
+            self._level = None
+        self._is_replaced |= scene is not self._scene
+        self._scene, self._is_private, self._tileset = scene, is_private, tileset
+        self._usual_style = usual_style or ("tileset" if tileset else None)
 
     def _labeled_features(self) -> tuple[object, ...]:
         """A change to any of these moves labels, and so may show anywhere in the picture."""
@@ -101,9 +122,7 @@ class TileStream:
         )
 
     def style_for(self, view: View) -> str:
-        if find_art_source(self.board) and not self._is_explored:  # which fits only until an edit
-            self._usual_style = usual_style(self.board)
-        return view.style or self._usual_style
+        return view.style or self._usual_style or style_of(replace(self._scene).under_fog())
 
     def next_frame(self, view: View) -> Frame | None:
         """The most urgent of what the tab lacks, or None if it is up to date."""
@@ -112,16 +131,20 @@ class TileStream:
             (size for size in sizes if size * MAX_STRETCH >= view.zoom * self.shape.size),
             sizes[-1],
         )
-        level = (self.style_for(view) if size >= SMALLEST_STYLED else FALLBACK_STYLE, size)
-        if level != self._level:
-            return self._begin_level(level, self.style_for(view))
+        style = self.style_for(view)
+        level = (style if size >= SMALLEST_STYLED else FALLBACK_STYLE, size)
+        if level != self._level or style != self.style:
+            self.style = style
+            return self._begin_level(level, style)
         return self._patch(view) or self._tile(view) or self._end_of_tiles()
 
     def _lay_out(self, level: tuple[str, int], earlier: Picture | None = None) -> Picture:
         """If only terrain has changed since an `earlier` picture, its regions serve again."""
         style, size = level
-        options = PictureOptions(style=style, frame=False)
-        picture = lay_out_for(Scene(self.board), options, size)
+        own = {"tileset": self._tileset} if style == "tileset" else {}
+        options = PictureOptions(style=style, frame=False, style_options=own)
+        picture = lay_out_for(replace(self._scene), options, size)
+        self._is_replaced = False
         if earlier is not None and self._region_texts:
             keep_regions(picture, earlier)
         return picture
@@ -144,7 +167,7 @@ class TileStream:
                 "tile": TILE,
                 "mapStyle": style,
                 "isSourceArt": STYLES[style].needs_source_art,
-                "isExplored": self._is_explored,
+                "isPrivate": self._is_private,
                 **placing,
             }
         )
@@ -168,7 +191,7 @@ class TileStream:
         self._version, windows = self.board.changes_since(self._version)
         features = self._labeled_features()
         needs_layout, self._features = features != self._features, features
-        if self._have_regions_changed(windows):
+        if self._is_replaced or self._have_regions_changed(windows):
             needs_layout = True
             self._note_regions()
         if not windows and not needs_layout:
