@@ -17,13 +17,15 @@ from tilewright.board.contents import Contents, MaskPlane, mask_dtype
 from tilewright.board.edit import Edit
 from tilewright.board.entry_costs import ENTRY_COST, read_cost_array
 from tilewright.board.markers import CELL_SCALE, SUBTITLE, TITLE, is_key, is_lock, key_to
+from tilewright.board.pasting import fill_cropped
 from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.source import Attachment, Source
 from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain, tagged
-from tilewright.errors import InputError, quote, require_choice, unknown_name
+from tilewright.errors import InputError, quote, require_choice, unknown_name, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
 from tilewright.grid.addresses import read_pair
+from tilewright.grid.grid import WRAPS
 from tilewright.notebook import Displayable
 
 
@@ -336,6 +338,37 @@ class Board(Displayable):
         return copied
 
     __copy__ = copy
+
+    def crop(self, window: tuple[int, int, int, int], *, fill: str = OPEN) -> "Board":
+        """A new board of a `Window` of this one: its top, left, bottom and right.
+
+        The window may reach beyond the map, which resizes it, and the new cells get the terrain
+        `fill`. Hexes keep their neighbors, so an odd shift turns an even layout into an odd one.
+        A room that is cut keeps its largest part.
+
+        >>> Board(Grid(5, 5)).crop((1, 1, 4, 9), fill="water")
+        <Board 3×8 square: water>
+        """
+        if not isinstance(window, tuple | list) or len(window) != len(Window._fields):
+            raise InputError(f"Cannot crop to {quote(window)}: give (top, left, bottom, right).")
+        part = Window(*(whole_number("Each edge of the window", edge) for edge in window))
+        old = self.grid
+        if not part.within(old.window).area:
+            raise InputError(
+                f"The window {tuple(part)} holds no cell of this map of {old.rows} rows × "
+                f"{old.cols} cols. Give top, left, bottom and right, each pair in rising order."
+            )
+        require_choice("terrain", fill, self.terrains)
+        wraps_rows = old.wraps_rows and (part.top, part.bottom) == (0, old.rows)
+        wraps_cols = old.wraps_cols and (part.left, part.right) == (0, old.cols)
+        wrap = WRAPS[2 * wraps_rows + wraps_cols]
+        grid = Grid(*part.shape, old._layout_from(part.top, part.left), wrap)
+        new = Board(grid, terrains=self.own_terrains, edges=self.edges, four_way=self.four_way)
+        fill_cropped(new, self, part, fill)
+        new.recipe = self.recipe
+        attached = ((name, each.cropped(part)) for name, each in self.attachments.items())
+        new.attachments = {name: each for name, each in attached if each is not None}
+        return new
 
     def __eq__(self, other: object) -> bool:
         """Whether the contents are the same, but for recipes, attachments and markers' order."""

@@ -153,6 +153,16 @@ def erase_line(contents: Contents, terrain: Terrain, cells: Cells) -> Iterator[M
         )
 
 
+def change_sides(
+    contents: Contents, terrain: Terrain, rows: Index, cols: Index, bits: Index, *, is_set: bool
+) -> MaskChange:
+    """Of a line or a side terrain. With no side left, a line is a dot, and the other is gone."""
+    change = _change_links(contents, terrain.name, rows, cols, bits, linked=is_set)
+    if terrain.kind == "side":
+        change.after[change.after == contents.grid.center_mask] = 0
+    return change
+
+
 def _change_links(
     contents: Contents, terrain: str, rows: Index, cols: Index, bits: Index, *, linked: bool
 ) -> MaskChange:

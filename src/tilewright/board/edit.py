@@ -3,12 +3,12 @@
 import dataclasses
 from collections.abc import Iterable
 from types import TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tilewright.board import brushes
+from tilewright.board import brushes, pasting
 from tilewright.board.attributes import TEXT, AttributePlane, AttributeValue, read_values
 from tilewright.board.changes import (
     AttributeChange,
@@ -34,7 +34,12 @@ from tilewright.errors import (
     unknown_name,
     whole_number,
 )
-from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellsLike, MaskLike
+from tilewright.grid import AddressBook, Cell, CellLike, Cells, CellSet, CellsLike, MaskLike
+from tilewright.grid.addresses import read_pair
+from tilewright.grid.transform import Transform
+
+if TYPE_CHECKING:
+    from tilewright.board.board import Board
 
 
 class Edit:
@@ -230,6 +235,60 @@ class Edit:
         if isinstance(cells, np.ndarray) and cells.dtype == bool:
             return self._addresses.selection(cells)
         return self._addresses.cells(cells)
+
+    # Pasting
+
+    def paste(
+        self,
+        source: "Board",
+        at: CellLike,
+        *,
+        cells: CellsLike | None = None,
+        anchor: CellLike = (0, 0),
+        turns: int = 0,
+        mirror: bool = False,
+        over: bool = False,
+    ) -> Cells:
+        """Copy the board `source`, or some of its `cells`, so that its cell `anchor` lands `at`.
+
+        About that cell, `mirror` swaps left and right, and then `turns` turn it clockwise, by
+        quarters or on hexes by sixths. Terrain, attributes, markers, places and whole rooms replace
+        what was there, or lie `over` it. What falls off the map is left out. Returns the cells that
+        were covered.
+
+        >>> from tilewright import Board, Grid
+        >>> road, board = Board(Grid(1, 3)), Board(Grid(4, 4))
+        >>> with road.edit() as edit:
+        ...     edit.link("road", [(0, 0), (0, 1), (0, 2)])
+        >>> with board.edit() as edit:
+        ...     edit.paste(road, (1, 2), turns=1)
+        Cells([(1, 2), (2, 2), (3, 2)])
+        >>> board.grid.mask_name(board.tile((2, 2)).terrain["road"])
+        'N_S'
+        """
+        grid = self._contents.grid
+        if not isinstance(getattr(source, "_contents", None), Contents):
+            raise InputError(f"Cannot paste {quote(source)}: give a Board, as from board.crop.")
+        if source.grid.directions != grid.directions:
+            raise InputError(
+                f"A piece of a map in the layout {source.grid.layout} does not fit one in the "
+                f"layout {grid.layout}, as their cells have other shapes."
+            )
+        transform = Transform(
+            source.grid,
+            grid,
+            read_pair(anchor) or source.cell(anchor),
+            read_pair(at) or self._addresses.cell(at),
+            whole_number("turns", turns),
+            bool(mirror),
+        )
+        if cells is None:
+            chosen = CellSet.of_window(source.grid.window)
+        else:
+            chosen = CellSet(source._addresses.cells(cells))
+        if source._contents is self._contents:
+            source = source.copy()
+        return pasting.paste(self, source, chosen, transform, over=over)
 
     # Attributes
 

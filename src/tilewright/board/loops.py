@@ -1,6 +1,10 @@
-"""Cuts in a closed loop of corners. This is the arithmetic behind `Outline`, without its checks."""
+"""Traces and cuts closed loops of corners: the arithmetic behind `Outline`, without its checks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.rng import Rng
 
@@ -18,6 +22,33 @@ def edge_of(loop: Loop, index: int) -> tuple[int, int, int]:
     (row, col), (next_row, next_col) = loop[index], loop[(index + 1) % len(loop)]
     length = abs(next_row - row) + abs(next_col - col)
     return (next_row - row) // length, (next_col - col) // length, length
+
+
+def borders(mask: NDArray[np.bool_]) -> Iterator[Loop]:
+    """The loops between the true cells and the rest. They run clockwise, but around holes."""
+    padded, leads = np.pad(mask, 1), defaultdict[Corner, list[Corner]](list)
+    for (down, right), start, end in (
+        ((-1, 0), (0, 0), (0, 1)),
+        ((0, 1), (0, 1), (1, 1)),
+        ((1, 0), (1, 1), (1, 0)),
+        ((0, -1), (1, 0), (0, 0)),
+    ):
+        is_beyond = np.roll(padded, (-down, -right), (0, 1))[1:-1, 1:-1]
+        for row, col in np.argwhere(mask & ~is_beyond).tolist():
+            leads[row + start[0], col + start[1]].append((row + end[0], col + end[1]))
+    for first in sorted(leads):
+        path, places = [first], {first: 0}
+        while leads[path[-1]]:
+            corner = leads[path[-1]].pop()
+            if corner not in places:
+                places[corner] = len(path)
+                path.append(corner)
+                continue
+            # Cutting a loop off wherever the path meets itself keeps each loop from touching.
+            loop, path = path[places[corner] :], path[: places[corner] + 1]
+            for passed in loop[1:]:
+                del places[passed]
+            yield [at for n, at in enumerate(loop) if edge_of(loop, n - 1) != edge_of(loop, n)]
 
 
 def notched(loop: Loop, index: int, back: int, on: int) -> Loop | None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.board import Board
-from tilewright.board.markers import CASTLE, JUNCTION, NAME, TOWN_MARKER, is_lock
+from tilewright.board.markers import CASTLE, FURNITURE, JUNCTION, NAME, ROUGH, TOWN_MARKER, is_lock
 from tilewright.board.places import Place
 from tilewright.board.rooms import Room
 from tilewright.board.terrain import Tag, Terrain
@@ -102,10 +102,11 @@ def is_country(board: Board) -> Flags:
 
 
 def is_dungeon(board: Board, *, has_rooms: bool = False) -> bool:
-    """Whether it has rooms or stairs, and more wall than open country.
+    """Whether it has rooms, stairs, corridors, furniture or caves, and more wall than country.
 
     `has_rooms` is for a board that does not list them.
     """
-    if not (has_rooms or board.rooms or has_tag(board, "stairs").any()):
+    is_built = has_rooms or board.rooms or {FURNITURE, ROUGH} & set(board.attribute_names)
+    if not (is_built or has_tag(board, "stairs").any() or has_tag(board, "corridor").any()):
         return False
     return bool(has_tag(board, "wall").sum() > is_country(board).sum())

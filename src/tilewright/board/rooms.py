@@ -1,7 +1,7 @@
 """Rooms, their outlines, which run between floor and walls, and the cuts that shape those."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tilewright.board import loops
 from tilewright.board.places import check_note
 from tilewright.errors import InputError, quote, require_choice, whole_number
-from tilewright.grid import MAX_CELLS, Cell, Cells, Window
+from tilewright.grid import MAX_CELLS, Cell, Cells, CellSet, Window
 from tilewright.grid.addresses import read_pair
 from tilewright.rng import Rng
 
@@ -218,6 +218,15 @@ def sound_outline(loop: Iterable[loops.Corner]) -> Outline:
     return Outline._of(loop)
 
 
+def outline_around(cells: Cells) -> Outline:
+    """That of the largest connected part of some cells, with any holes in it."""
+    inside = CellSet(cells)
+    largest = max(map(Outline._of, loops.borders(inside.mask)), key=lambda it: it._clockwise_area)
+    first = largest.corners.index(min(largest.corners))
+    corners = largest.corners[first:] + largest.corners[:first]
+    return Outline(corners).moved(*inside.window[:2])
+
+
 def check_cuts(cuts: int, bays: int, split: str) -> None:
     require_choice("split", split, loops.SPLITS)
     for name, count in (("cuts", cuts), ("bays", bays)):
@@ -288,3 +297,21 @@ class Room:
     def cells(self) -> Cells:
         """The room's floor."""
         return self.outline.cells
+
+
+def cut_to(room: Room, cells: Cells) -> Room | None:
+    """The same room on other cells, or None if there are none."""
+    if cells == room.cells:
+        return room
+    return replace(room, outline=outline_around(cells)) if cells else None
+
+
+def renumbered(rooms: Mapping[int, Room | None], first: int = 0) -> list[Room]:
+    """Rooms by their old indices, as a list that begins at `first`. Links to others are dropped."""
+    kept = {old: room for old, room in rooms.items() if room is not None}
+    indices = {old: new for new, old in enumerate(kept, first)}
+    listed = []
+    for room in kept.values():
+        links = tuple(indices[link] for link in room.links if link in indices)
+        listed.append(room if links == room.links else replace(room, links=links))
+    return listed

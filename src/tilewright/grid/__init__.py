@@ -2,6 +2,7 @@
 
 from tilewright.grid.addresses import AddressBook, CellLike, CellsLike
 from tilewright.grid.cell import Cell, Cells, a1_name
+from tilewright.grid.cell_set import CellSet
 from tilewright.grid.geometry import Geometry
 from tilewright.grid.grid import MAX_CELLS, Grid, MaskLike, check_size
 from tilewright.grid.layouts import LAYOUTS, Layout
@@ -14,6 +15,7 @@ __all__ = [
     "AddressBook",
     "Cell",
     "CellLike",
+    "CellSet",
     "Cells",
     "CellsLike",
     "Flags",
