@@ -224,8 +224,10 @@ def with_tileset_read(keywords: Mapping[str, Any]) -> Mapping[str, Any]:
     """The same options, with a `UserTileset` in place of the path of one."""
     if keywords.get("tileset") is None:
         return keywords
-    from tilewright.io.tilesets import read_tileset
+    from tilewright.io.tilesets import TilesetFile, read_tileset
 
+    if isinstance(keywords["tileset"], TilesetFile):
+        return keywords
     return {**keywords, "tileset": read_tileset(keywords["tileset"])}
 
 

@@ -12,15 +12,17 @@ from tilewright.api.formats import (
     FORMATS,
     Format,
     extension_of,
+    load,
     resolve,
     text_file_of,
     with_tileset_read,
     writer_of,
 )
-from tilewright.board import Attachment, Board
+from tilewright.board import Attachment, Board, Source
 from tilewright.errors import InputError, Message, Option, join_clauses, require_choice
-from tilewright.io.attachments import options_of
-from tilewright.io.format import Companions, WriteOptions, lost_extras
+from tilewright.io.attachments import options_of, with_facts
+from tilewright.io.dependencies import is_within_reach
+from tilewright.io.format import Companions, ReadOptions, WriteOptions, lost_extras
 from tilewright.log import collected_notes, log
 from tilewright.options import defaults_of
 from tilewright.scene import Scene
@@ -161,15 +163,63 @@ def _scene_to_write(given: Scene, chosen: Format, options: WriteOptions) -> Scen
 
 
 def _writer_for(scene: Scene, path: Path, replaces_source: bool) -> Format:
+    board = scene.board
+    is_back = replaces_source or (bool(scene.routes) and "tiled" in board.attachments)
+    return _document_writer(board, path, is_back=is_back) or writer_of(path, text_file_of(board))
+
+
+def _document_writer(board: Board, path: Path, *, is_back: bool) -> Format | None:
     """A document that was named .json keeps that name's meaning when it is written back."""
-    for each in scene.board.attachments.values() if extension_of(path) == ".json" else ():
-        is_back = replaces_source or (bool(scene.routes) and each.format == "tiled")
-        if is_back and each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
+    for each in board.attachments.values() if is_back and extension_of(path) == ".json" else ():
+        if each.name.lower().endswith(".json") and each.format in JSON_DOCUMENTS:
             return writer_of(path.with_suffix(JSON_DOCUMENTS[each.format]))
-    return writer_of(path, text_file_of(scene.board))
+    return None
 
 
 # Saving over the file that a board was read from
+
+
+def adopt(board: Board, path: Path) -> None:
+    """Make a file the board's own, so that saving writes back into it.
+
+    The caller knows that the file is just as this board, or an earlier state of it, was read or
+    written. A board from a .twmap does not remember that itself.
+    """
+    has_text = "text" in board.attachments
+    chosen = _document_writer(board, path, is_back=True) or writer_of(
+        path, path if has_text else None
+    )
+    if chosen.keeps_all or not chosen.stores_maps:
+        return
+    attachment = board.attachments.get(chosen.attachment_format)
+    if not _was_read_from(board, path):
+        is_table = bool(board.source and board.source.is_table)
+        source = Source(path, path.absolute(), chosen.name, is_table)
+        # Only the file can tell what else it holds, or where it keeps its tilesets.
+        if attachment is None or not _has_dependencies_beside(attachment, path):
+            with suppress(InputError), collected_notes():
+                saved = load(path, options_of(attachment) if attachment else ReadOptions())
+                assert saved.source is not None
+                source = saved.source._replace(format=chosen.name, state=())
+                if attachment and saved.grid == board.grid:
+                    _replace_document(board, attachment, saved)
+        board.source = source
+    if attachment := board.attachments.get(chosen.attachment_format):
+        attachment.saved_digests.add(_digest(path))
+
+
+def _has_dependencies_beside(attachment: Attachment, path: Path) -> bool:
+    for name in attachment.files.keys() - {attachment.name}:
+        place = files.referred(path.parent, name)
+        if not (is_within_reach(place) and files.holds(place, attachment.files[name])):
+            return False
+    return True
+
+
+def _replace_document(board: Board, old: Attachment, saved: Board) -> None:
+    """Facts that the board has added since it was read still hold."""
+    if new := saved.attachments.get(old.format):
+        board.attachments[old.format] = with_facts(new, **{**old.facts, **new.facts})
 
 
 def _is_source(board: Board, path: Path) -> bool:
@@ -236,7 +286,7 @@ def _refresh_attachment(board: Board, attachment: Attachment, chosen: Format, pa
             current == board or current == chosen.read_content(attachment.content, options).board
         )
         if is_same_map and chosen.attachment_format in current.attachments:
-            board.attachments |= current.attachments
+            _replace_document(board, attachment, current)
             return
     raise InputError(
         "The map in this file has been changed since it was read, and saving over it would undo "
@@ -247,7 +297,7 @@ def _refresh_attachment(board: Board, attachment: Attachment, chosen: Format, pa
 def _note_saved(board: Board, path: Path) -> None:
     """So that the board may replace what it wrote itself."""
     for attachment in board.attachments.values():
-        if _is_document(board, attachment, path):
+        if _was_read_from(board, path) or _is_document(board, attachment, path):
             attachment.saved_digests.add(_digest(path))
 
 

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from tilewright.grid import Window
+
+if TYPE_CHECKING:
+    from tilewright.board.board import Board
 
 
 class Source(NamedTuple):
@@ -51,8 +54,14 @@ class Attachment:
         return self.files[self.name]
 
     def cropped(self, window: Window) -> "Attachment | None":
-        """The one for `board.crop(window)`, or None if the document cannot change its size."""
+        """The one for `board.crop(window)`, or None if the document cannot change its size.
+
+        It may be of another `format`, if only a part of the document can be kept.
+        """
         return None
+
+    def upgrade(self, board: "Board") -> None:
+        """Add to a stored board what the version that stored it did not read from the document."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # its document never changes, so copies of a board share it

@@ -3,18 +3,20 @@
 import hashlib
 import os
 import shutil
-from itertools import islice
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from tilewright import files
-from tilewright.api.formats import FORMATS, extension_of
+from tilewright.api import formats
+from tilewright.board import Board
+from tilewright.editor.file_kinds import SortedFiles, files_below, sort_files
 from tilewright.errors import InputError, quote
-from tilewright.export.options import COMPANION_ENDINGS
+from tilewright.io.format import ReadOptions
 
-OWN_FOLDER = ".tilewright-studio"
-MAX_LISTED, DEEPEST_LISTED, MAX_FOLDERS_SEARCHED = 500, 3, 2000
-READABLE = {extension for item in FORMATS if item.read for extension in item.extensions} - {""}
+OWN_FOLDER, UPLOADS = ".tilewright-studio", ".uploads"
+MAX_LISTED = 500
 
 
 class Origin(NamedTuple):
@@ -25,6 +27,10 @@ class Origin(NamedTuple):
 
 
 UNTITLED = Origin("", "")
+
+
+def is_upload(path: Path) -> bool:
+    return path.parent.suffix == UPLOADS and path.parent.parent.name == OWN_FOLDER
 
 
 class Folder:
@@ -43,7 +49,7 @@ class Folder:
             absolute = launched_on.absolute().parent.resolve() / launched_on.name
             self.launched_on = self.file(str(absolute)).relative_to(self.path).as_posix()
         self.key = hashlib.sha256(os.fsencode(self.launched_on)).hexdigest()[:16]
-        self._uploads = self.own / f"{self.key}.uploads"
+        self._uploads = self.own / f"{self.key}{UPLOADS}"
 
     def file(self, name: str) -> Path:
         """The path of a name that the page gave."""
@@ -91,23 +97,36 @@ class Folder:
         """Whether the file is still there, and no longer as it was."""
         return self.origin_of(self.path / origin.name) not in (origin, UNTITLED)
 
+    def load(self, path: Path, options: ReadOptions) -> Board:
+        """An upload finds its tilesets and pictures among the uploads, whatever their paths."""
+        with files.confined_to(self.path):
+            board = formats.load(path, replace(options, is_flat=self.is_upload(path)))
+        if self.is_upload(path) and board.source:  # it is deleted when the studio ends
+            board.source = board.source._replace(absolute_path=None)
+        return board
+
     def maps(self) -> list[str]:
-        """The files that might be maps, here and a few folders down."""
-        found: list[str] = []
-        for parent, folders, names in islice(os.walk(self.path), MAX_FOLDERS_SEARCHED):
-            place = Path(parent).relative_to(self.path)
-            is_deep = len(place.parts) >= DEEPEST_LISTED
-            folders[:] = sorted(
-                name
-                for name in folders
-                if not (is_deep or name.startswith(".") or name.endswith(COMPANION_ENDINGS))
-            )
-            found += (
-                (place / name).as_posix()
-                for name in sorted(names)
-                if extension_of(Path(name)) in READABLE and not name.endswith(COMPANION_ENDINGS)
-            )
-        return found[:MAX_LISTED]
+        """The files here and below that seem to be maps. Of too many, pictures are left out."""
+        found = self._sort(files_below(self.path))
+        return self._listed([*found.maps, *found.pictures])
+
+    def tilesets(self) -> list[str]:
+        return self._listed(self._sort(files_below(self.path)).tilesets)
+
+    def map_among(self, names: Iterable[str]) -> str | None:
+        """Which of these uploads is the map. A picture is one only if it came by itself."""
+        given = {self._uploads / PureWindowsPath(name).name: name for name in names}
+        found = self._sort(files_below(self._uploads), is_flat=True)
+        maps = found.maps if len(given) > 1 else [*found.maps, *found.pictures, *found.unknown]
+        return next((name for path, name in given.items() if path in maps), None)
+
+    def _sort(self, paths: Iterable[Path], *, is_flat: bool = False) -> SortedFiles:
+        with files.confined_to(self.path):
+            return sort_files(paths, is_flat=is_flat)
+
+    def _listed(self, paths: list[Path]) -> list[str]:
+        ordered = sorted(paths[:MAX_LISTED], key=lambda path: (path.parent.parts, path.name))
+        return list(map(self.name_of, ordered))
 
     def store_upload(self, name: str, content: bytes) -> str:
         """Files that are dropped together lie side by side, so a map finds its tilesets."""

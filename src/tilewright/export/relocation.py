@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from tilewright import files
 from tilewright.board import Attachment, Board
 from tilewright.export.options import ExportOptions
-from tilewright.io.dependencies import resolve
+from tilewright.io.dependencies import is_within_reach, resolve
 
 PICTURE_EXTENSIONS = (
     ".png",
@@ -87,7 +87,7 @@ class Relocation:
             return beside
         if self._is_safe_to_copy(name):
             return self._copy(name, beside)
-        if files.holds(beside, self._contents[name]):
+        if is_within_reach(beside) and files.holds(beside, self._contents[name]):
             return beside
         safe = beside.name if self._is_safe_to_copy(beside.name) else "file"
         return self._copy(name, self._tiles_folder / safe)

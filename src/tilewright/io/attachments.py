@@ -4,6 +4,7 @@ A format that writes back calls `attach` in its reader. Its writer learns what w
 `read_again` and comparing, so nothing has to track changes. `twmap` stores attachments.
 """
 
+import copy
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pkgutil import resolve_name
@@ -21,11 +22,13 @@ from tilewright.io.format import ReadOptions
 from tilewright.log import collected_notes
 
 Parsed = TypeVar("Parsed")
+Attached = TypeVar("Attached", bound=Attachment)
 
-# The formats whose attachments are a subclass, as they have art. Names are below `tilewright.io`.
+# The formats whose attachments are a subclass. Names are below `tilewright.io`.
 SUBCLASSES = {
     "picture": "pictures.attachment:PictureAttachment",
     "tiled": "tiled.reader:TiledAttachment",
+    "tileset": "kept_tilesets:TilesetAttachment",
     "uvtt": "uvtt:UvttAttachment",
 }
 
@@ -63,6 +66,15 @@ def read_again(attachment: Attachment, parse: Callable[[bytes, ReadOptions], Par
             _parsed[attachment] = parse(attachment.content, options_of(attachment))
     result: Parsed = _parsed[attachment]
     return result
+
+
+def with_facts(attachment: Attached, **facts: Any) -> Attached:
+    """The same document with further facts. What was read from it is not read again."""
+    other = copy.copy(attachment)
+    vars(other)["facts"] = {**attachment.facts, **facts}
+    if attachment in _parsed:
+        _parsed[other] = _parsed[attachment]
+    return other
 
 
 def check_same_grid(board: Board, original: Board, attachment: Attachment) -> None:
@@ -124,4 +136,4 @@ def options_of(attachment: Attachment) -> ReadOptions:
             from tilewright.io import twmap
 
             options = replace(options, terrains=twmap.from_base64(stored.terrains).own_terrains)
-    return replace(options, start=stored.start, goal=stored.goal)
+    return replace(options, start=stored.start, goal=stored.goal, is_repeated=True)

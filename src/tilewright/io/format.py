@@ -85,6 +85,10 @@ class ReadOptions:
     cells: tuple[int, int] | Literal["auto"] | None = None
     # The user's own, which the map and the legend may name.
     terrains: tuple[Terrain, ...] = ()
+    # Whether the files that it refers to all lie in `folder`, whatever their paths say.
+    is_flat: bool = False
+    # Whether the legend has served before. Edits may since have removed what it names.
+    is_repeated: bool = False
 
     @classmethod
     def of(

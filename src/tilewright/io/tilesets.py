@@ -3,7 +3,9 @@
 A TOML file is put in the shape of Tiled's JSON, so that both are cut up and exported alike.
 """
 
+import json
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -94,12 +96,18 @@ class TilesetFile(UserTileset):
         return max(self.document["tilecount"] if self.parsed.data.image else 0, listed)
 
 
-@refusing_deep_nesting()
 def read_tileset(location: files.FilePath) -> TilesetFile:
     path = files.as_path(location)
-    dependencies = Dependencies({}, path.parent, "tileset")
+    return read_tileset_among(Dependencies({}, path.parent, "tileset"), path)
+
+
+@refusing_deep_nesting()
+def read_tileset_among(dependencies: Dependencies, path: Path) -> TilesetFile:
+    """`dependencies` gains the file, under its name, and those that it refers to."""
     with files.naming(path):
-        content = files.read_bytes(path)
+        if path.name not in dependencies.contents:
+            dependencies.contents[path.name] = files.read_bytes(path)
+        content = dependencies.contents[path.name]
         if path.suffix.lower() != ".toml" and is_bitmap(content):
             raise InputError(
                 "This is a picture, which does not say what its tiles are. Name it as the image of "
@@ -107,7 +115,7 @@ def read_tileset(location: files.FilePath) -> TilesetFile:
             )
         if path.suffix.lower() in TILED_EXTENSIONS:
             return _Reader(path, _Settings(), dependencies).read(_parse_tiled(content), "")
-        settings = schema.convert(files.read_toml(path), _Settings, fix=FIX, strict=False)
+        settings = schema.convert(_parse_toml(content), _Settings, fix=FIX, strict=False)
         reader = _Reader(path, settings, dependencies)
         if settings.tileset is None:
             return reader.read(reader.describe_sheet(), "")
@@ -115,8 +123,23 @@ def read_tileset(location: files.FilePath) -> TilesetFile:
             raise InputError(f"The key tileset stands in place of {stated[0]}: give one of them.")
         name = resolve("", settings.tileset)
         with located("tileset"), files.naming(source := dependencies.path_of(name)):
-            document = _parse_tiled(files.read_bytes(source))
+            if name not in dependencies.contents and dependencies.folder is not None:
+                dependencies.contents[name] = files.read_bytes(source)
+            document = _parse_tiled(dependencies.read(name))
         return reader.read(document, name.rpartition("/")[0])
+
+
+def _parse_toml(content: bytes) -> Json:
+    """As UTF-8, or as the UTF-16 that Windows PowerShell writes."""
+    try:
+        return tomllib.loads(content.decode(json.detect_encoding(content)))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"TOML is UTF-8, and line {line} of this file is not. Save the file as UTF-8."
+        ) from None
+    except ValueError as error:
+        raise InputError(f"This is not valid TOML: {error}.") from None
 
 
 def _parse_tiled(content: bytes) -> Json:

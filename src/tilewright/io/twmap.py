@@ -209,6 +209,8 @@ def deserialize(archive: zipfile.ZipFile, manifest_text: str | bytes, extension:
     for name, attribute in stored.attributes.items():
         with board.edit() as edit:
             _read_attribute(archive, edit, name, attribute, board.grid)
+    for attachment in list(board.attachments.values()):
+        attachment.upgrade(board)
     return board
 
 

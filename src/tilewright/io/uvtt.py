@@ -30,9 +30,9 @@ from tilewright.errors import (
     require_choice,
 )
 from tilewright.files.images import open_image
-from tilewright.grid import Geometry, Grid
+from tilewright.grid import Flags, Geometry, Grid, Window
 from tilewright.io import twmap
-from tilewright.io.attachments import attach, read_again
+from tilewright.io.attachments import attach, read_again, with_facts
 from tilewright.io.coverage import NUDGE, Coverage, Points, edges_of
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.parsing import Json, parse_json
@@ -41,6 +41,7 @@ from tilewright.scene.source_art import (
     Backdrop,
     PlacedImage,
     SourceArt,
+    differing_in,
     has_same_terrain,
 )
 
@@ -224,7 +225,7 @@ class UvttAttachment(Attachment, ArtSource):
     def has_art(self) -> bool:
         return bool(self.document.image)
 
-    def art(self) -> SourceArt:
+    def art(self, board: Board) -> SourceArt:
         grid, cols = self.original_board.grid, float(self.document.size[0])
         try:
             content = base64.b64decode(self.document.image or "")
@@ -239,16 +240,31 @@ class UvttAttachment(Attachment, ArtSource):
         size = max(1, round(image.width / cols))
         return SourceArt(Geometry(grid, size, size), [Backdrop(PlacedImage(image))])
 
-    def depicts(self, board: Board) -> bool:
+    @cached_property
+    def _pictured(self) -> Board:
         """The picture shows no terrain that was painted here, even once that is saved with it."""
-        has_only_sides = board.layers().keys() <= {terrain.name for terrain in SIDE_TERRAINS}
-        return has_only_sides and has_same_terrain(board, self.original_board)
+        saved = self.original_board
+        pictured = Board(saved.grid, terrains=saved.own_terrains)
+        with pictured.edit() as edit:
+            for name in saved.layers().keys() & {terrain.name for terrain in SIDE_TERRAINS}:
+                edit.set_masks(name, saved.masks(name))
+        return pictured
+
+    def painted_over(self, board: Board, window: Window) -> Flags:
+        return differing_in(self._pictured, window, board, window)
+
+    def depicts(self, board: Board) -> bool:
+        if self.facts.get("is_public"):
+            return has_same_terrain(board, self._pictured) and has_same_terrain(
+                board, self.original_board
+            )
+        return board.grid == self.original_board.grid
 
     def without_secrets(self) -> Self | None:
         keys = self.document.json
         has_our_light = keys.get("environment") == environment_for(keys.get("lights"))
         is_ours = has_our_light and self.content.startswith(FIRST_VERSION_START)
-        return None if keys.get(SECRETS_KEY, is_ours) else self
+        return None if keys.get(SECRETS_KEY, is_ours) else with_facts(self, is_public=True)
 
 
 def environment_for(lights: object) -> Json:

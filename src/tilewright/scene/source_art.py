@@ -6,14 +6,14 @@ the other.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
-from tilewright.grid import Geometry
+from tilewright.grid import Flags, Geometry, Window
 from tilewright.scene.palette import PAPER, Color
 
 if TYPE_CHECKING:
@@ -29,13 +29,14 @@ class PlacedImage(NamedTuple):
 
 
 class TileImages(NamedTuple):
-    """`keys` gives each cell an index into `images`, which are placed from that cell's corner.
+    """`ids_in` gives the tiles that a window's cells now have, and 0 for none.
 
-    Cells are drawn row by row, from the top left unless the flags reverse that.
+    A tile's image is placed from its cell's corner. Cells are drawn row by row, from the top left
+    unless the flags reverse that.
     """
 
-    images: Sequence[PlacedImage | None]
-    keys: NDArray[np.intp]
+    ids_in: Callable[[Window], NDArray[Any]]
+    image_of: Callable[[int], PlacedImage | None]
     is_leftward: bool = False
     is_upward: bool = False
 
@@ -110,15 +111,28 @@ class ArtSource(ABC):
     def has_art(self) -> bool: ...
 
     @abstractmethod
-    def art(self) -> SourceArt: ...
+    def art(self, board: Board) -> SourceArt:
+        """With the board's tiles, if it holds them."""
 
     @abstractmethod
     def depicts(self, board: Board) -> bool:
-        """Whether the art is the best picture of the board. It shows no terrain edited since."""
+        """Whether the art, under what was painted over it, is the best picture of the board."""
 
-    def without_secrets(self) -> Self | None:
-        """The same, with art that shows none of the file's known secrets, or None if it cannot."""
+    @abstractmethod
+    def painted_over(self, board: Board, window: Window) -> Flags:
+        """The window's cells whose terrain the art does not show."""
+
+    def with_tiles_of(self, board: Board) -> Self:
+        """For the players' version of this board, which does not hold its tiles."""
         return self
+
+    @abstractmethod
+    def without_secrets(self) -> Self | None:
+        """The same, with art that shows none of the file's known secrets, or None if it cannot.
+
+        It depicts only a board whose terrain is all in the art. What the players' version leaves
+        out, such as a trap, would otherwise be painted over and so be pointed at.
+        """
 
 
 def find_art_source(board: Board) -> ArtSource | None:
@@ -126,6 +140,20 @@ def find_art_source(board: Board) -> ArtSource | None:
     return next(
         (each for each in attachments if isinstance(each, ArtSource) and each.has_art), None
     )
+
+
+def differing_in(
+    first: Board, window: Window, second: Board, other: Window, *, ignores_links: bool = False
+) -> Flags:
+    """Where the terrain in two windows differs. An area's mask follows from its neighbors."""
+    differs = np.zeros(window.shape, bool)
+    ours, theirs = first.layers(window), second.layers(other)
+    for name in ours.keys() | theirs.keys():
+        kind = (first if name in ours else second).terrains[name].kind
+        masks = ours.get(name, 0), theirs.get(name, 0)
+        is_loose = kind == "area" or (ignores_links and kind == "line")
+        differs |= np.not_equal(masks[0] != 0, masks[1] != 0) if is_loose else masks[0] != masks[1]
+    return differs
 
 
 def has_same_terrain(first: Board, second: Board) -> bool:

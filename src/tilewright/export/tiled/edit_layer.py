@@ -7,16 +7,13 @@ import numpy as np
 from PIL import Image
 
 from tilewright.board import Board
-from tilewright.board.difference import BY_NEIGHBORS, TerrainDifference
-from tilewright.drawing.canvas import Box, Canvas, fade
-from tilewright.drawing.plain import terrain_sprite
-from tilewright.drawing.shape import CellShape
+from tilewright.board.difference import TerrainDifference
+from tilewright.drawing.tiles import edited_cell
 from tilewright.errors import InputError
 from tilewright.export.options import ExportOptions
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.new_map import tilesets_folder
-from tilewright.grid import Geometry
 from tilewright.io.tiled.document import TiledMap
 from tilewright.io.tiled.edit_layer import (
     FLAG_PROPERTY,
@@ -24,12 +21,9 @@ from tilewright.io.tiled.edit_layer import (
     TERRAIN_PROPERTY,
     format_terrain,
 )
-from tilewright.scene.palette import FLOOR
 
 PICTURE_NAME = "edits.png"
-# The map's own art shows faintly through the floor of a tile.
-FLOOR_OPACITY = 0.8
-LARGEST_TILE, MAX_TILES = 256, 2**12
+MAX_TILES = 2**12
 
 
 def add_edit_layer(
@@ -74,18 +68,9 @@ def add_edit_layer(
 
 
 def _draw_tile(document: TiledMap, board: Board, terrain: dict[str, int]) -> Image.Image:
-    """In the plain style, on the map's own shape of cell."""
-    tiled = document.projection.geometry
-    shrink = math.ceil(max(tiled.width, tiled.height) / LARGEST_TILE)
-    sizes = (max(1, length // shrink) for length in (tiled.width, tiled.height, tiled.pitch))
-    shape = CellShape(Geometry(board.grid, *sizes))
-    canvas, pen = Canvas.blank(Box(0, 0, shape.geometry.width, shape.geometry.height)), shape.pen()
-    pen.polygon(shape.outline, FLOOR)
-    canvas.blit(fade(pen.sprite(), FLOOR_OPACITY), 0, 0)
-    for name, mask in terrain.items():
-        shown = board.grid.center_mask - 1 if mask == BY_NEIGHBORS else mask
-        canvas.blit(terrain_sprite(shape, board.terrains[name], shown, lettered=True), 0, 0)
+    geometry = document.projection.geometry
+    image = edited_cell(geometry, board, terrain)
     if not document.projection.is_isometric:
-        return canvas.image()
-    diamond = canvas.image().rotate(-45, Image.Resampling.BILINEAR, expand=True)
-    return diamond.resize((max(1, document.data.tilewidth // shrink), canvas.box.height))
+        return image
+    width = max(1, document.data.tilewidth * image.height // geometry.height)
+    return image.rotate(-45, Image.Resampling.BILINEAR, expand=True).resize((width, image.height))

@@ -1,16 +1,12 @@
 """Changes the layers, objects and tilesets of a Tiled map's text."""
 
-import base64
-import gzip
-import zlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, count
 from typing import TypeVar
 
 import numpy as np
-import zstandard
 
-from tilewright.errors import InputError, require_choice
+from tilewright.errors import InputError
 from tilewright.export.text_tree import Node
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.map_text import XmlText, open_text
@@ -26,12 +22,6 @@ HIGHEST_ID = 2**31 - 1
 DEFAULT_CHUNK_SHAPE = (16, 16)
 # An old tileset does not say how many tiles it has, so this many ids are left to it.
 MAX_UNCOUNTED_TILES = 2**14
-COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
-    "": bytes,
-    "zlib": zlib.compress,
-    "gzip": lambda cells: gzip.compress(cells, mtime=0),
-    "zstd": zstandard.compress,
-}
 
 
 class MapEditor:
@@ -138,14 +128,8 @@ class MapEditor:
                 write_chunk(self.text.add(node, "chunk", _chunk_over(chunk)), chunk)
 
     def _encode(self, layer: Layer, cells: Gids) -> str | list[int]:
-        if layer.data.encoding == "base64":
-            require_choice("compression", layer.data.compression, COMPRESSORS)
-            compress = COMPRESSORS[layer.data.compression]
-            return base64.b64encode(compress(cells.astype(gids.STORED_TYPE).tobytes())).decode()
-        if layer.data.encoding == "csv" and isinstance(self.text, XmlText):
-            return "\n" + ",\n".join(",".join(map(str, row)) for row in cells.tolist()) + "\n"
-        numbers: list[int] = cells.ravel().tolist()
-        return numbers
+        is_xml = isinstance(self.text, XmlText)
+        return gids.encode_as(cells, layer.data.encoding, layer.data.compression, is_xml=is_xml)
 
     # Tilesets
 

@@ -21,6 +21,7 @@ from tilewright.drawing.stand_ins import stand_in, stand_in_masks
 from tilewright.drawing.tileset import arrange
 from tilewright.errors import InputError
 from tilewright.export.options import ExportOptions
+from tilewright.export.relocation import PICTURE_EXTENSIONS, is_plain_path
 from tilewright.export.tiled import elements
 from tilewright.export.tiled.map_editor import MapEditor
 from tilewright.export.tiled.new_map import TILED_MAP, MapTiles, tilesets_folder
@@ -213,11 +214,22 @@ def _place_picture(tileset: TilesetFile, reference: str, options: ExportOptions)
         if not is_image(content := tileset.dependencies.read(name)):
             raise InputError("This is no picture. Correct the tileset in Tiled.")
     real, real_folder = Path(os.path.realpath(original)), os.path.realpath(folder)
-    if real.is_relative_to(real_folder):
+    if tileset.dependencies.folder is None:  # it is kept with the board
+        is_beside = is_plain_path(name) and files.holds(folder / name, content)
+        place = folder / name if is_beside else tilesets_folder(options.path) / _safe_name(name)
+    elif real.is_relative_to(real_folder):
         place = folder / real.relative_to(real_folder)
     else:
         place = tilesets_folder(options.path) / original.name
     return options.companions.add(place, content).relative_to(folder).as_posix()
+
+
+def _safe_name(name: str) -> str:
+    """A board from a stranger must not plant just any file."""
+    base = name.rpartition("/")[2]
+    return (
+        base if is_plain_path(base) and base.lower().endswith(PICTURE_EXTENSIONS) else "tiles.png"
+    )
 
 
 def _classes_and_wang_sets(by_key: dict[str, TileRule]) -> Json:

@@ -29,8 +29,8 @@ from tilewright.io.markup import replace_unwritable
 from tilewright.io.parsing import Json, parse_json, refusing_deep_nesting
 from tilewright.io.tiled import edit_layer, roundtrip, tmx
 from tilewright.io.tiled.document import TiledMap, parse
-from tilewright.io.tiled.gids import ID_BITS
-from tilewright.io.tiled.reader import FORMAT, TiledAttachment, layers_by_attribute
+from tilewright.io.tiled.layers import layers_by_attribute, read_gids, set_layer
+from tilewright.io.tiled.reader import FORMAT, TiledAttachment
 from tilewright.scene import Scene
 
 # A scale that is within this share of a map's own gives the same tiles.
@@ -149,7 +149,10 @@ def _write_edits(
     editor.set_property(edit_layer.CHANGES_PROPERTY, None)
 
     objects.update_markers(editor, board)
-    is_retiled = np.zeros(board.shape, bool) if document.is_ours else _update_tiles(editor, board)
+    is_retiled = np.zeros(board.shape, bool)
+    if not document.is_ours:
+        board = board.copy()
+        is_retiled = _update_tiles(editor, board) & source.may_terrain_lag
     is_redrawn = False
     if document.is_ours and (tileset := document.user_tileset) is not None:
         shown = _without_added_layers(document, before, board)
@@ -219,18 +222,17 @@ def _follow_new_tiles(board: Board, before: Board, so_far: Board, is_retiled: Fl
 
 
 def _update_tiles(editor: MapEditor, board: Board) -> Flags:
-    """Put the ids of the attributes `layer:NAME` in their layers. Returns the changed cells."""
+    """Put the board's tiles in their layers, and return the changed cells.
+
+    The board is left with its tiles as they will be read, so with no stale flips and no gaps.
+    """
     is_retiled = np.zeros(board.shape, bool)
     for name, layer in layers_by_attribute(edit_layer.without_edits(editor.document)).items():
         if name not in board.attribute_names:
             continue
-        ids = board.attribute(name)
-        if ids.dtype.kind != "i" or ids.min() < 0 or ids.max() > ID_BITS:
-            raise InputError(
-                f"The attribute {name!r} holds a layer's tiles: give it whole numbers from 0 to "
-                f"{ID_BITS:,}, or use another attribute."
-            )
-        is_new = ids != layer.tile_ids
-        editor.set_cells(layer, np.where(is_new, ids, layer.gids).astype(np.uint32))
+        gids = read_gids(board, name)
+        set_layer(board, name, gids)
+        is_new = gids != np.where(layer.tile_ids, layer.gids, 0)  # a blank cell may have flags
+        editor.set_cells(layer, np.where(is_new, gids, layer.gids))
         is_retiled |= is_new
     return is_retiled

@@ -21,7 +21,8 @@ FORMAT = "ldtk"
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A level of LDtk has its own size and layout")
-    project = Project(parse_json(content), Dependencies({}, options.folder, "project"))
+    dependencies = Dependencies({}, options.folder, "project", is_flat=options.is_flat)
+    project = Project(parse_json(content), dependencies)
     heading = project.heading(options.sheet)
     level, name = Level(project, project.level(heading), options), heading["identifier"]
     level.refuse_unused(dict(options.legend))

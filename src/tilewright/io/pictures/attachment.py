@@ -2,6 +2,10 @@
 
 import io
 import math
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Literal, Self
 
 import numpy as np
 from msgspec import Struct
@@ -12,11 +16,12 @@ from tilewright.board import Attachment, Board
 from tilewright.errors import InputError, located
 from tilewright.files.compression import zlib
 from tilewright.files.images import open_image
-from tilewright.grid import MAX_CELLS, Geometry, Grid, check_size
-from tilewright.io.attachments import attach
+from tilewright.grid import MAX_CELLS, Flags, Geometry, Grid, Window, check_size
+from tilewright.io.attachments import attach, options_of, with_facts
 from tilewright.io.format import ReadOptions
+from tilewright.log import collected_notes
 from tilewright.scene.palette import WHITE
-from tilewright.scene.source_art import ArtSource, Placement, Scan, SourceArt
+from tilewright.scene.source_art import ArtSource, Placement, Scan, SourceArt, differing_in
 
 FORMAT = "picture"
 # A route would blot out a picture with such a side and such cells, in pixels. It is enlarged until
@@ -80,7 +85,7 @@ class PictureAttachment(Attachment, ArtSource):
     def has_art(self) -> bool:
         return True
 
-    def art(self) -> SourceArt:
+    def art(self, board: Board) -> SourceArt:
         facts, image = self._facts, flat_image(self.content)
         scan = Scan(image, facts.placement)
         if max(image.size) <= SMALL_SIDE and min(scan.placement.cell_size) < SMALL_CELL:
@@ -92,6 +97,36 @@ class PictureAttachment(Attachment, ArtSource):
         width, height = (max(1, round(length)) for length in scan.placement.cell_size)
         return SourceArt(Geometry(Grid(*facts.shape), width, height), [], WHITE, scan)
 
-    def depicts(self, board: Board) -> bool:
+    @cached_property
+    def _original_board(self) -> Board | None:
+        """How its cells were asked for is not stored, so each way is tried until one agrees."""
+        from tilewright.io.pictures.reader import read  # which imports this module
+
+        facts = self._facts
+        ways: list[tuple[int, int] | Literal["auto"] | None] = [facts.shape, "auto"]
+        for cells in [None, *ways] if facts.placement.cell_size == (1, 1) else [*ways, None]:
+            with suppress(InputError), collected_notes():
+                board = read(self.content, replace(options_of(self), cells=cells)).board
+                if self._is_unedited(board):
+                    return board
+        return None
+
+    def _is_unedited(self, board: Board) -> bool:
         facts = self._facts
         return board.grid == Grid(*facts.shape) and _checksum(board) == facts.terrain
+
+    def painted_over(self, board: Board, window: Window) -> Flags:
+        # Reading a picture takes long, so it is put off until the first edit.
+        is_unread = "_original_board" not in vars(self)
+        if (is_unread and self._is_unedited(board)) or self._original_board is None:
+            return np.zeros(window.shape, bool)
+        return differing_in(self._original_board, window, board, window)
+
+    def depicts(self, board: Board) -> bool:
+        if self._is_unedited(board):
+            return True
+        is_same_grid = board.grid == Grid(*self._facts.shape)
+        return is_same_grid and not self.facts.get("is_public") and bool(self._original_board)
+
+    def without_secrets(self) -> Self:
+        return with_facts(self, is_public=True)

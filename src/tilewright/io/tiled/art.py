@@ -3,7 +3,8 @@
 import io
 import math
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from itertools import filterfalse
 
 import numpy as np
@@ -12,7 +13,7 @@ from PIL import Image, ImageChops
 from tilewright import files
 from tilewright.errors import InputError, quote
 from tilewright.files.images import open_image, to_rgba
-from tilewright.grid import Geometry
+from tilewright.grid import Geometry, Window
 from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.tiled import gids, shapes
 from tilewright.io.tiled.document import (
@@ -33,12 +34,16 @@ from tilewright.scene.source_art import ArtLayer, Backdrop, PlacedImage, SourceA
 LARGEST_OBJECT, MAX_SPRITE_PIXELS = 2**26, 2**28
 
 
-def describe_art(document: TiledMap, *, has_actors: bool = True) -> SourceArt:
-    """Every picture is opened here, so that a missing one is known before any is drawn.
-
-    Unless it `has_actors`, it lacks the objects that are markers, actors or items.
-    """
-    builder, color = _ArtBuilder(document, has_actors), document.data.backgroundcolor
+def describe_art(
+    document: TiledMap,
+    gids_in: Callable[[TileLayer, Window], gids.Gids],
+    pictures: "Pictures",
+    *,
+    has_actors: bool = True,
+) -> SourceArt:
+    """Unless it `has_actors`, it lacks the objects that are markers, actors or items."""
+    builder = _ArtBuilder(document, gids_in, pictures, has_actors)
+    color = document.data.backgroundcolor
     layers = [part for each in document.layers if each.is_visible for part in builder.build(each)]
     return SourceArt(builder.geometry, layers, _parse_color(color)[:3] if color else PAPER)
 
@@ -68,6 +73,15 @@ class Pictures:
     def picture(self, owner: Illustrated, folder: str) -> Image.Image:
         return self._open_picture(resolve(folder, owner.image), owner.transparentcolor)
 
+    def sheet_shape(self, tileset: Tileset) -> tuple[int, int]:
+        """The rows and columns of tiles. Tiled goes by the picture, and not by what is stated."""
+        data, whole = tileset.data, self.picture(tileset.data, tileset.folder)
+        rows, columns = (
+            max(0, length - data.margin + data.spacing) // (tile + data.spacing) if tile else 0
+            for length, tile in ((whole.height, data.tileheight), (whole.width, data.tilewidth))
+        )
+        return rows, columns
+
     def tile_image(self, tileset: Tileset, tile_id: int) -> Image.Image:
         """An animated tile shows its first frame."""
         if animation := tileset.tile(tile_id).animation:
@@ -96,9 +110,15 @@ class Pictures:
 
 
 class _ArtBuilder:
-    def __init__(self, document: TiledMap, has_actors: bool) -> None:
+    def __init__(
+        self,
+        document: TiledMap,
+        gids_in: Callable[[TileLayer, Window], gids.Gids],
+        pictures: Pictures,
+        has_actors: bool,
+    ) -> None:
         self._document, self._has_actors, self._pixels_used = document, has_actors, 0
-        self._pictures = Pictures(document.dependencies)
+        self._gids_in, self._pictures = gids_in, pictures
         tiled, window = document.projection.geometry, document.window
         self.geometry = Geometry(document.grid, tiled.width, tiled.height, tiled.pitch)
         # From Tiled's pixels to the board's.
@@ -125,10 +145,13 @@ class _ArtBuilder:
         return [Backdrop(placed, repeats_x=layer.data.repeatx, repeats_y=layer.data.repeaty)]
 
     def _tile_layer(self, layer: TileLayer) -> TileImages:
-        used, keys = gids.unique(layer.gids)
-        images = [self._tile(gid, layer) if gid & gids.ID_BITS else None for gid in used.tolist()]
         order = "right-down" if self._document.grid.is_hex else self._document.data.renderorder
-        return TileImages(images, keys, is_leftward="left" in order, is_upward="up" in order)
+        return TileImages(
+            partial(self._gids_in, layer),
+            lambda gid: self._tile(gid, layer) if gid & gids.ID_BITS else None,
+            is_leftward="left" in order,
+            is_upward="up" in order,
+        )
 
     def _tile(self, gid: int, layer: Layer) -> PlacedImage:
         """A tile stands on its cell's bottom left corner."""

@@ -1,6 +1,7 @@
 """Global tile ids (gids): their flip flags, and the ways that a layer encodes them."""
 
 import base64
+import gzip
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -8,7 +9,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, quote, require_choice
 from tilewright.grid import Grid
 from tilewright.io.parsing import LONGEST_PROBLEM, DamageError
 
@@ -88,6 +89,34 @@ def encode(gids: Gids, *, compresses: bool) -> dict[str, str]:
     return keys | {"data": base64.b64encode(cells).decode()}
 
 
+def encode_as(
+    gids: Gids, encoding: str | None, compression: str, *, is_xml: bool
+) -> str | list[int]:
+    """The data of a layer that has this encoding, as Tiled writes it."""
+    if encoding == "base64":
+        require_choice("compression", compression, COMPRESSORS)
+        packed = COMPRESSORS[compression](gids.astype(STORED_TYPE).tobytes())
+        return base64.b64encode(packed).decode()
+    if encoding == "csv" and is_xml:
+        return "\n" + ",\n".join(",".join(map(str, row)) for row in gids.tolist()) + "\n"
+    numbers: list[int] = gids.ravel().tolist()
+    return numbers
+
+
+def _compress_zstd(cells: bytes) -> bytes:
+    import zstandard  # few maps need it
+
+    return zstandard.compress(cells)
+
+
+COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    "": bytes,
+    "zlib": zlib.compress,
+    "gzip": lambda cells: gzip.compress(cells, mtime=0),
+    "zstd": _compress_zstd,
+}
+
+
 def unique(cells: Gids) -> tuple[Gids, NDArray[np.intp]]:
     """The ids in order, and each cell's index into them. Counting is much faster than sorting."""
     if cells.max() > cells.size:
@@ -113,6 +142,22 @@ def look_up_masks(
 def hex_rotation(gid: int) -> int:
     """The sixths of a turn by which a hex tile is rotated clockwise."""
     return bool(gid & FLIPPED_DIAGONALLY) + 2 * bool(gid & ROTATED_120)
+
+
+def turned(gid: int, turns: int, is_mirrored: bool, grid: Grid) -> int:
+    """Mirrored left to right, and then turned clockwise by quarters, or on hexes by sixths."""
+    across, down = bool(gid & FLIPPED_HORIZONTALLY) != is_mirrored, bool(gid & FLIPPED_VERTICALLY)
+    if grid.is_hex:
+        sixths = (turns + (-1 if is_mirrored else 1) * hex_rotation(gid)) % 6
+        # Both flips together make half a turn.
+        halves, sixths = divmod(sixths, 3)
+        across, down = across != bool(halves), down != bool(halves)
+        flags = (0, FLIPPED_DIAGONALLY, ROTATED_120)[sixths]
+    else:
+        flags = gid & FLIPPED_DIAGONALLY
+        for _ in range(turns % 4):
+            across, down, flags = not down, across, flags ^ FLIPPED_DIAGONALLY
+    return gid & ID_BITS | flags | across * FLIPPED_HORIZONTALLY | down * FLIPPED_VERTICALLY
 
 
 def transform_mask(mask: int, gid: int, grid: Grid) -> int:

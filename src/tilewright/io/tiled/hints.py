@@ -8,7 +8,7 @@ the nearest wins. The user's legend overrides them all. docs/tiled.md lists the 
 import math
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from tilewright.board import STANDARD_TERRAINS, Terrain
@@ -107,6 +107,7 @@ class LayerHints:
         self._legend, self._layer, self._verdict = legend, layer, classify(layer.name)
         self.legend_keys: set[str] = set()
         self.guessed_walls: list[str] = []
+        self.of_tile = cache(self._of_tile)  # each stroke in the editor asks again
         found = [hint for each in reversed(layer.lineage) for hint in _layer_hints(each)]
         self._inherited = found
         if self._verdict in (Verdict.DECORATION, Verdict.OTHER):
@@ -139,7 +140,7 @@ class LayerHints:
         is_likely = self._verdict == Verdict.LIKELY_WALL
         return is_likely and len(self._inherited) == 1 and not self.is_in_legend
 
-    def of_tile(self, gid: int, tileset: Tileset, tile_id: int) -> list[Hint]:
+    def _of_tile(self, gid: int, tileset: Tileset, tile_id: int) -> list[Hint]:
         if given := self._from_legend([("tile", gid), *_tile_keys(tileset, tile_id)]):
             return self._adjust(given, is_from_legend=True)
         if tileset.is_ours:

@@ -28,19 +28,45 @@ SUSPECT_VERDICTS = (Verdict.UNCLEAR, Verdict.LIKELY_WALL)
 
 def infer_terrain(board: Board, document: TiledMap, options: ReadOptions) -> Message:
     """Add what the map's layers mean to the board, and say in words how that was found."""
-    reader = _LayerReader(board, document, options)
-    for layer in document.layers:
-        reader.read(layer)
-    return reader.finish()
+    return TerrainInference(board, document, options).summary
+
+
+class TerrainInference:
+    """One reading of a whole map, by which its parts can be read again."""
+
+    def __init__(self, board: Board, document: TiledMap, options: ReadOptions) -> None:
+        self._options = options
+        self._legend = Legend(options.legend, board.grid.layout, options.terrains)
+        reader = _LayerReader(board, document, options, self._legend)
+        # Each layer's hints, and whether it lies over a sea that fills the map.
+        self._layers: list[tuple[LayerHints, bool]] = []
+        for layer in document.layers:
+            self._layers.append((hints := LayerHints(self._legend, layer), reader.is_all_sea))
+            reader.read(layer, hints)
+        if not options.is_repeated:
+            reader.refuse_unused_legend()
+        self._is_enclosed = reader.is_enclosed
+        reader.finish(is_enclosed=self._is_enclosed)
+        self.summary = reader.report()
+
+    def read_part(self, board: Board, part: TiledMap) -> None:
+        """Read a window of the same layers. What only the whole map tells stays as it was found."""
+        reader = _LayerReader(board, part, self._options, self._legend)
+        for layer, (hints, is_over_sea) in zip(part.layers, self._layers, strict=True):
+            reader.is_all_sea = is_over_sea
+            reader.read(layer, hints)
+        reader.finish(is_enclosed=self._is_enclosed)
 
 
 class _LayerReader:
-    def __init__(self, board: Board, document: TiledMap, options: ReadOptions) -> None:
-        self._board, self._document, self._options = board, document, options
-        self._legend = Legend(options.legend, board.grid.layout, options.terrains)
+    def __init__(
+        self, board: Board, document: TiledMap, options: ReadOptions, legend: Legend
+    ) -> None:
+        self._board, self._document, self._options, self._legend = board, document, options, legend
+        self._has_closed_cells = False
         self._builder = TerrainBuilder(board)
         self._is_empty = np.ones(board.shape, bool)
-        self._is_all_sea = False
+        self.is_all_sea = False
         self._has_hidden_feature = np.zeros(board.shape, bool)
         self._legend_keys = {BLANK_NAME}
         # The cells of the layers called Walkable, by name.
@@ -50,8 +76,7 @@ class _LayerReader:
         self._guessed_floor: defaultdict[str, list[NDArray[np.intp]]] = defaultdict(list)
         self._unmarked_tiles: defaultdict[str, list[NDArray[np.intp]]] = defaultdict(list)
 
-    def read(self, layer: Layer) -> None:
-        hints = LayerHints(self._legend, layer)
+    def read(self, layer: Layer, hints: LayerHints) -> None:
         has_contents = False
         if isinstance(layer, TileLayer):
             self._read_tiles(layer, hints)
@@ -64,17 +89,24 @@ class _LayerReader:
         self._guessed_walls += hints.guessed_walls
         self._legend_keys |= hints.legend_keys
 
-    def finish(self) -> Message:
-        self._refuse_unused_legend()
+    @property
+    def is_enclosed(self) -> bool:
+        """Some games mark where one can walk, and nothing else."""
+        is_foreign = not self._document.is_ours
+        return bool(self._walkable) and is_foreign and not self._builder.has_obstacles
+
+    def finish(self, *, is_enclosed: bool) -> None:
         if of_empty := self._legend.get(""):
             self._builder.add_cells([Hint(of_empty, "cells with no tile")], self._is_empty)
-        elif self._walkable and not self._builder.has_obstacles and not self._document.is_ours:
+        elif is_enclosed:
             self._close_around_walkable()
         self._builder.apply()
         set_secret(self._board, self._has_hidden_feature)
+
+    def report(self) -> Message:
         self._warn_of_guesses()
         summary, empty = self._builder.summary(), int(np.count_nonzero(self._is_empty))
-        if of_empty or not empty or not self._document.tile_layers:
+        if self._legend.get("") or not empty or not self._document.tile_layers:
             return Message(summary)
         remark = f"; {count_of(empty, 'cell')} with no tile, which "
         return Message(summary, remark, Option("wall", BLANK_NAME), " would close")
@@ -90,13 +122,13 @@ class _LayerReader:
             if gid & ID_BITS
         }
         has_tile = cells & np.uint32(ID_BITS) != 0
-        if self._is_all_sea and may_be_land(layer.name):
+        if self.is_all_sea and may_be_land(layer.name):
             land = Hint(FLOOR, f"layer {quote(layer.name)}", is_ground=True)
             self._builder.add_cells([land], has_tile)
         if any(found.values()):
             self._add_tiles(found, used, keys)
         blocks = [any(hint.blocks for hint in each) for each in found.values()]
-        self._is_all_sea |= bool(has_tile.all()) and all(blocks) and hints.is_blocking
+        self.is_all_sea |= bool(has_tile.all()) and all(blocks) and hints.is_blocking
         self._note_walkable(layer, hints, has_tile)
 
         is_unclear = hints.is_unclear and not self._is_backdrop(layer, has_tile, any(blocks))
@@ -195,20 +227,19 @@ class _LayerReader:
         if is_walkable_area(layer.name) and not hints.is_in_legend and cells.any():
             self._walkable[layer.name] = self._walkable.get(layer.name, np.False_) | cells
 
-    def _close_around_walkable(self) -> None:
-        """Some games mark where one can walk, and nothing else."""
-        is_outside = ~np.any(list(self._walkable.values()), axis=0)
-        if is_outside.any():
-            outside = f"the cells outside {listing(map(quote, self._walkable))}"
-            self._builder.add_cells([Hint(WALL, outside)], is_outside)
-            self._is_empty &= ~is_outside
-            self._warn(
-                f"took {outside} as wall, as nothing else blocks. If they are floor, add ",
-                Option("legend", f"{next(iter(self._walkable))}=floor"),
-                ".",
-            )
+    @property
+    def _outside_walkable(self) -> str:
+        return f"the cells outside {listing(map(quote, self._walkable))}"
 
-    def _refuse_unused_legend(self) -> None:
+    def _close_around_walkable(self) -> None:
+        is_outside = np.ones(self._board.shape, bool)
+        for is_walkable in self._walkable.values():
+            is_outside &= ~is_walkable
+        self._builder.add_cells([Hint(WALL, self._outside_walkable)], is_outside)
+        self._is_empty &= ~is_outside
+        self._has_closed_cells = bool(is_outside.any())
+
+    def refuse_unused_legend(self) -> None:
         """A name that matches nothing is mistyped, and ignoring it would leave the walls out."""
         known = set(map(str.casefold, self._legend_keys))
         names = sorted(key for key in self._legend_keys - {BLANK_NAME} if not key.isdecimal())
@@ -220,6 +251,13 @@ class _LayerReader:
                 )
 
     def _warn_of_guesses(self) -> None:
+        if self._has_closed_cells:
+            self._warn(
+                f"took {self._outside_walkable} as wall, as nothing else blocks. If they are "
+                "floor, add ",
+                Option("legend", f"{next(iter(self._walkable))}=floor"),
+                ".",
+            )
         if names := self._on_free_cells(self._guessed_floor):
             self._warn(
                 f"took {_list_names(names)} as floor, but the name does not tell. Add ",
@@ -262,11 +300,18 @@ def _list_names(names: list[str]) -> str:
     return ", ".join(map(quote, names[:MAX_NAMES_LISTED]))
 
 
-def _apply_offset(layer: TileLayer, document: TiledMap) -> Gids:
-    """On an orthogonal map, an offset moves a layer's tiles to the cells that they lie over."""
+def cell_offset(layer: TileLayer, document: TiledMap) -> tuple[int, int]:
+    """On an orthogonal map, an offset moves a layer's tiles by these rows and cols."""
+    if not (document.projection.is_orthogonal and any(layer.offset)):
+        return 0, 0
     shifts = np.array(layer.offset) / document.projection.spacing
     right, down = (np.sign(shifts) * np.ceil(np.abs(shifts) - 0.5)).astype(int).tolist()
-    if not (document.projection.is_orthogonal and (right or down)):
+    return down, right
+
+
+def _apply_offset(layer: TileLayer, document: TiledMap) -> Gids:
+    down, right = cell_offset(layer, document)
+    if not (down or right):
         return layer.gids
     whole = Window(0, 0, *layer.gids.shape)
     moved, target = np.zeros_like(layer.gids), whole.moved(down, right).within(whole)

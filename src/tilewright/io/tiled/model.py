@@ -166,12 +166,22 @@ class WangColor(Element):
     """`tile` is the one that stands for it in Tiled's lists, or -1."""
 
     tile: int = -1
+    probability: Real = 1
 
 
 class WangSet(Struct):
     name: str = ""
     colors: list[WangColor] = []
     wangtiles: list[WangTile] = []
+
+
+class Transformations(Struct, frozen=True):
+    """How a terrain brush may flip and turn a tileset's tiles."""
+
+    hflip: bool = False
+    vflip: bool = False
+    rotate: bool = False
+    preferuntransformed: bool = False
 
 
 class TileGrid(Struct, frozen=True):
@@ -194,6 +204,7 @@ class TilesetData(Illustrated):
     objectalignment: str = "unspecified"
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
+    transformations: Transformations = Transformations()
     wangsets: list[WangSet] = []
     terrains: list[WangColor] = []
     # Before Tiled 1.2, JSON had tiles by their ids, and their properties apart.

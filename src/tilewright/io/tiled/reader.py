@@ -1,35 +1,49 @@
 """Reads a Tiled map as a board, which keeps the map and its files as an attachment."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+import hashlib
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
+from functools import cached_property
 from typing import Any, Self
+
+import numpy as np
 
 from tilewright import files
 from tilewright.board import Attachment, Board
-from tilewright.board.markers import GOAL_MARKERS, LAYER_PREFIX, START_MARKERS
+from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.board.queries import has_tag
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
 from tilewright.files.images import is_image
-from tilewright.io.attachments import attach, options_of, read_again
+from tilewright.grid import Flags, Window
+from tilewright.io.attachments import attach, options_of, read_again, with_facts
 from tilewright.io.dependencies import Dependencies
 from tilewright.io.format import Reading, ReadOptions
 from tilewright.io.parsing import refusing_deep_nesting
 from tilewright.io.renaming import apply_legend
-from tilewright.io.tiled import edit_layer, objects, roundtrip
-from tilewright.io.tiled.art import describe_art
+from tilewright.io.tiled import cropping, edit_layer, objects, roundtrip
+from tilewright.io.tiled.art import Pictures, describe_art
 from tilewright.io.tiled.document import Layer, TiledMap, TileLayer, parse
+from tilewright.io.tiled.gids import Gids
 from tilewright.io.tiled.inference import infer_terrain
+from tilewright.io.tiled.layers import is_flipped, layers_by_attribute, read_gids, set_layer
+from tilewright.io.tiled.meaning import TileMeanings
 from tilewright.log import collected_notes, log
-from tilewright.scene.source_art import ArtSource, SourceArt, has_same_terrain
+from tilewright.scene.source_art import (
+    ArtSource,
+    SourceArt,
+    TileImages,
+    differing_in,
+    has_same_terrain,
+)
 
 FORMAT = "tiled"
 
 
 class TiledAttachment(Attachment, ArtSource):
+    # The board whose tiles are drawn for one that lacks the layers, as the players' version does.
+    _tiles_from: Board | None = None
+
     def open(self) -> TiledMap:
         return TiledMap(parse(self.content), Dependencies(self.files))
 
@@ -50,26 +64,120 @@ class TiledAttachment(Attachment, ArtSource):
     def has_art(self) -> bool:
         return bool(self.facts.get("has_art"))
 
-    def art(self) -> SourceArt:
-        return describe_art(self.open(), has_actors=not self.facts.get("hides_actors"))
+    @cached_property
+    def meanings(self) -> TileMeanings:
+        return TileMeanings(self.open(), options_of(self))
+
+    @cached_property
+    def pictures(self) -> Pictures:
+        return Pictures(Dependencies(self.files))
+
+    @property
+    def missing_pictures(self) -> list[str]:
+        return [name for name in self.meanings.document.picture_names() if name not in self.files]
+
+    @cached_property
+    def can_be_drawn(self) -> bool:
+        """Whether all that the file shows has a picture."""
+        document = self.meanings.document
+        try:
+            art = describe_art(document, lambda layer, _: layer.gids, self.pictures)
+            for layer in (each for each in art.layers if isinstance(each, TileImages)):
+                for gid in np.unique(layer.ids_in(document.grid.window)).tolist():
+                    layer.image_of(gid)
+        except InputError:
+            return False
+        return True
+
+    def has_layers_on(self, board: Board) -> bool:
+        """Whether the board holds its tile layers."""
+        if self.is_ours or board.grid != self.meanings.document.grid:
+            return False
+        return self.meanings.layers.keys() <= set(board.attribute_names)
+
+    @property
+    def may_terrain_lag(self) -> bool:
+        """A program may change tiles alone, and leave it to saving to find what they mean."""
+        return not self.facts.get("is_terrain_up_to_date")
+
+    def with_terrain_up_to_date(self) -> Self:
+        return with_facts(self, is_terrain_up_to_date=True) if self.may_terrain_lag else self
+
+    def with_tiles_of(self, board: Board) -> Self:
+        other = with_facts(self)
+        vars(other)["_tiles_from"] = board
+        return other
+
+    def art(self, board: Board) -> SourceArt:
+        """The layer of edits is left out of someone else's map, as the board's are drawn."""
+        meanings, board = self.meanings, self._tiles_from or board
+        attributes = {layer: name for name, layer in meanings.layers.items()}
+
+        def gids_in(layer: TileLayer, window: Window) -> Gids:
+            if self.is_ours:
+                return layer.gids[window.slices]
+            return meanings.gids_on(board, attributes[layer], window)
+
+        document = self.open() if self.is_ours else meanings.document
+        has_actors = not self.facts.get("is_public")
+        return describe_art(document, gids_in, self.pictures, has_actors=has_actors)
+
+    def painted_over(self, board: Board, window: Window) -> Flags:
+        if self.is_ours:
+            return differing_in(self.original_board, window, board, window)
+        board = self._tiles_from or board
+        return self.meanings.painted_over(board, window, may_lag=self.may_terrain_lag)
 
     def without_secrets(self) -> Self | None:
         """A marker's object can be left out, and a tile that a legend made a marker cannot."""
         known = {*objects.find_markers(self.open())[0], *START_MARKERS, *GOAL_MARKERS}
         if self.is_ours or not known.issuperset(self.original_board.markers):
             return None
-        return replace(self, facts={**self.facts, "hides_actors": True})
+        return with_facts(self, is_public=True)
 
     def depicts(self, board: Board) -> bool:
         """Our own styles draw more than our tiles do, so only the user's tiles are preferred."""
         if self.is_ours:
             return bool(self.facts.get("has_user_tiles")) and board == self.original_board
-        return has_same_terrain(board, self.original_board)
+        if not self.facts.get("is_public"):
+            return board.grid == self.meanings.document.grid
+        if self._tiles_from is None:
+            return has_same_terrain(board, self.original_board)
+        is_painted = self.painted_over(board, board.grid.window)
+        return has_same_terrain(board, self._tiles_from) and not is_painted.any()
+
+    def cropped(self, window: Window) -> Attachment | None:
+        """Our own maps are drawn anew at their new size, so only the user's tileset is kept."""
+        if self.facts.get("has_user_tiles"):
+            from tilewright.io import kept_tilesets  # which imports this module
+
+            facts = {"has_user_tiles": True}
+            return kept_tilesets.TilesetAttachment(
+                kept_tilesets.FORMAT, self.name, self.files, facts
+            )
+        is_utf_16 = b"\0" in self.content[: files.BYTES_SNIFFED]
+        if self.is_ours or is_utf_16 or not cropping.can_crop(document := self.open()):
+            return None
+        contents = {**self.files, self.name: cropping.crop(self.content, document, window)}
+        # The board may still be saved over the file that it came from.
+        digests = {*self.saved_digests, hashlib.sha256(self.content).digest()}
+        return replace(self, files=contents, saved_digests=digests)
+
+    def upgrade(self, board: Board) -> None:
+        """Earlier versions left the flags of flipped tiles in the file."""
+        if self.is_ours or self.facts.get("has_flips"):
+            return
+        with suppress(InputError):  # a damaged map is reported when it is used
+            for name, layer in self.meanings.layers.items() if self.has_layers_on(board) else ():
+                if is_flipped(layer.gids).any():
+                    ids = read_gids(board, name)
+                    set_layer(board, name, np.where(ids == layer.tile_ids, layer.gids, ids))
+            board.attachments[FORMAT] = with_facts(self, has_flips=True)
 
 
 def read(content: bytes, options: ReadOptions) -> Reading:
     options.refuse("A Tiled map has its own size and layout")
-    document = TiledMap(parse(content), Dependencies({}, options.folder))
+    document = TiledMap(parse(content), Dependencies({}, options.folder, is_flat=options.is_flat))
     renamed = roundtrip.names_on_board(document, options.legend) if document.is_ours else {}
     options = options.without(renamed)
     reading, extras = _read_map(document, options), "the tiles and layers"
@@ -81,6 +189,8 @@ def read(content: bytes, options: ReadOptions) -> Reading:
         log.warning(Message(f"{options.name}: found no walls, as nothing marks any. ", advice))
     _read_pictures(document)
     facts: dict[str, Any] = {} if document.user_tileset is None else {"has_user_tiles": True}
+    if not document.is_ours:
+        facts["has_flips"] = True
     attach(
         board,
         FORMAT,
@@ -109,8 +219,7 @@ def _read_foreign_map(document: TiledMap, options: ReadOptions) -> Reading:
     board = Board(document.grid, terrains=options.terrains, origin=origin)
     layers = layers_by_attribute(document)
     for attribute, layer in layers.items():
-        with board.edit() as edit:
-            edit.set_attributes(attribute, layer.tile_ids)
+        set_layer(board, attribute, layer.gids)
     terrain = infer_terrain(board, document, options)
     markers, remarks = objects.find_markers(document)
     with board.edit() as edit:
@@ -123,18 +232,6 @@ def _read_foreign_map(document: TiledMap, options: ReadOptions) -> Reading:
         remarks.append(f"the offset of {listing(names)} moves no cell")
     opening = f"read {count_of(len(layers), 'tile layer')} with "
     return Reading(board, Message(opening, terrain, *(f"; {remark}" for remark in remarks)))
-
-
-def layers_by_attribute(document: TiledMap) -> dict[str, TileLayer]:
-    """By the attributes that hold their tiles. A second Ground is "layer:Ground (2)"."""
-    layers: dict[str, TileLayer] = {}
-    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
-    for layer in document.tile_layers:
-        attribute = LAYER_PREFIX + layer.name
-        while attribute in layers:
-            attribute = f"{LAYER_PREFIX}{layer.name} ({next(numbers[layer.name])})"
-        layers[attribute] = layer
-    return layers
 
 
 def _has_ignored_offset(layer: Layer, document: TiledMap) -> bool:

@@ -146,7 +146,7 @@ def object_outlines(item: TiledObject, *, uses_tile_shapes: bool) -> list[Polyli
     box = object_points(item)
     if not uses_tile_shapes or item.tileset is None or len(box) != len(UNIT_SQUARE):
         return [Polyline(box, item.data.polyline is None)]
-    size, axes = _tile_size(item.tileset, item.tile_id), box[[1, 3]] - box[0]
+    size, axes = tile_size(item.tileset, item.tile_id), box[[1, 3]] - box[0]
     corner = box[0] + tile_offset(item.tileset) / size @ axes
     return [
         Polyline(corner + (_flip(points / size - 0.5, item.data.gid) + 0.5) @ axes, is_closed)
@@ -188,7 +188,7 @@ def _collision_outlines(tile: TileData) -> Iterator[Polyline]:
         yield Polyline(object_points(TiledObject(shape)), shape.polyline is None)
 
 
-def _tile_size(tileset: Tileset, tile_id: int) -> Points:
+def tile_size(tileset: Tileset, tile_id: int) -> Points:
     tile = tileset.tile(tile_id)
     width = tile.width or tile.imagewidth or tileset.data.tilewidth
     height = tile.height or tile.imageheight or tileset.data.tileheight
@@ -203,7 +203,7 @@ def _flip(points: Points, gid: int) -> Points:
 
 def _relative_to_cell(on_picture: Points, gid: int, document: TiledMap) -> Points:
     tileset, tile_id = document.find_tile(gid)
-    is_isometric, size = document.projection.is_isometric, _tile_size(tileset, tile_id)
+    is_isometric, size = document.projection.is_isometric, tile_size(tileset, tile_id)
     cell = np.array([document.data.tilewidth, document.data.tileheight], float)
     if is_isometric and tileset.data.grid.orientation == "isometric":
         # Such a tileset's shapes already have the map's axes, which a flip exchanges.

@@ -41,7 +41,7 @@ def named_tiles(tileset: Tileset, ground: str) -> dict[str, TileRule]:
     # A tileset that came out of one of our maps has more exact rules than its classes can say.
     has_rules = RULES_PROPERTY in tileset.data.property_values()
     found = dict(stored_rules(tileset).by_key) if has_rules else {}
-    for wang_set in _wang_sets(tileset):
+    for wang_set in wang_sets(tileset):
         for name, rule in _color_rules(tileset, wang_set, ground):
             found.setdefault(name, rule)
     plain = {name: TileRule((_weighted(tileset, tiles),)) for name, tiles in classes.items()}
@@ -59,7 +59,7 @@ def _weighted(tileset: Tileset, tiles: Sequence[int]) -> tuple[int, ...]:
     return tuple(tile for tile, times in pairs for _ in range(times // shared))
 
 
-def _wang_sets(tileset: Tileset) -> Iterator[WangSet]:
+def wang_sets(tileset: Tileset) -> Iterator[WangSet]:
     yield from tileset.data.wangsets
     # Before Tiled 1.5, a tile listed its corners in reading order, and counted colors from 0.
     old = [
