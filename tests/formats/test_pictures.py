@@ -801,7 +801,7 @@ def test_the_route_is_drawn_over_the_picture_itself(tmp_path, capsys, turn):
     assert is_corridor[is_changed].mean() > 0.97
 
 
-def test_a_saved_map_keeps_its_picture_until_its_terrain_changes(tmp_path, load):
+def test_a_saved_map_keeps_its_picture_under_new_terrain(tmp_path, load):
     image = draw(IS_WALL, GATES, margin=(33, 70, 12, 25)).image
     tw.save(load("a.png", saved(image), cells="auto"), tmp_path / "a.twmap")
     board = tw.load(tmp_path / "a.twmap")
@@ -811,7 +811,9 @@ def test_a_saved_map_keeps_its_picture_until_its_terrain_changes(tmp_path, load)
     assert tw.render(board, for_players=True).size != image.size
     with board.edit() as edit:
         edit.paint("wall", (1, 1))
-    assert tw.render(board).tobytes() == tw.render(board, style="plain").tobytes()
+    changed = np.argwhere((np.asarray(tw.render(board)) != np.asarray(image)).any(axis=-1))
+    picture = tw.lay_out(board)
+    assert {picture.cell_at(x, y) for y, x in changed.tolist()} == {(1, 1)}
 
 
 def test_a_range_of_a_picture_is_drawn_in_its_place(load):

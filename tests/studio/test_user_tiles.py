@@ -1,6 +1,7 @@
 """Painting a Tiled map with its own tiles, and keeping a tileset with a board."""
 
 import io
+import pickle
 import random
 import shutil
 from dataclasses import replace
@@ -22,6 +23,7 @@ from tilewright.editor.commands.tiles import (
 from tilewright.editor.user_tiles import (
     brush_at,
     brush_picture,
+    missing_pictures,
     palette_of,
     sheet_picture,
     tileset_of,
@@ -31,6 +33,7 @@ from tilewright.grid import Window
 from tilewright.io import twmap
 from tilewright.io.tiled.gids import transform_mask, turned
 from tilewright.io.tiled.layers import read_gids
+from tilewright.scene.players import players_view
 
 GROUND, TOP = "layer:Ground", "layer:Top"
 FLOOR, WALL, MUD, ROAD, THIN_WALL, WATER = "123456"
@@ -88,7 +91,9 @@ def test_the_palette_has_the_maps_layers_and_tiles(tmp_path):
     swatch = Image.open(io.BytesIO(brush_picture(board, "10")))
     assert swatch.tobytes() == sheet.crop((8, 8, 16, 16)).tobytes()
     (tmp_path / "set.png").unlink()
-    assert palette_of(tw.load(tmp_path / "a.tmx")) is None
+    assert palette_of(pickle.loads(pickle.dumps(board))) == palette_of(board)
+    bare = tw.load(tmp_path / "a.tmx")
+    assert (palette_of(bare), missing_pictures(bare)) == (None, ["set.png"])
     assert palette_of(tw.Board(tw.Grid(2, 3))) is None
 
 
@@ -159,6 +164,38 @@ def test_our_terrain_stays_beside_a_stroke_and_can_open_a_new_wall(tmp_path):
     assert saved_again(twmap.from_bytes(twmap.to_bytes(board)), path) == board
 
 
+def test_a_stroke_on_a_layer_with_an_offset_lands_under_the_pointer(tmp_path):
+    path = write_map(tmp_path)
+    path.write_text(path.read_text().replace('name="Top"', 'name="Top" offsetx="16" offsety="-8"'))
+    board = tw.load(path)
+    run(board, PaintTiles(WALL, TOP, [(4, 5), (4, 0)]))
+    assert np.argwhere(board.masks("wall")).tolist() == [[4, 5]]
+    assert brush_at(board, (4, 5)) == (WALL, TOP)
+    assert (saved_again(board, path), "ilewright" in path.read_text()) == (board, False)
+
+
+@pytest.mark.parametrize(
+    ("lower", "upper", "blocking"), [("Water", "Island", "water"), ("Base", "Walkable", "wall")]
+)
+def test_a_stroke_heeds_what_only_the_whole_map_tells(tmp_path, lower, upper, blocking):
+    path = write_map(tmp_path, tiles="")
+    text = path.read_text().replace("Ground", lower).replace("Top", upper)
+    path.write_text(text.replace("\n0,", "\n1,", 1))
+    board = tw.load(path)
+    run(board, PaintTiles("1", f"layer:{upper}", [(7, 9), (7, 10)]))
+    run(board, PaintTiles("0", "", [(7, 10)]))
+    assert np.argwhere(board.masks(blocking) == 0).tolist() == [[0, 0], [7, 9]]
+    assert (saved_again(board, path), "ilewright" in path.read_text()) == (board, False)
+
+
+def test_tiles_from_another_map_are_not_pasted(tmp_path):
+    board = tw.load(write_map(tmp_path))
+    with board.edit() as edit:
+        edit.set_attribute(GROUND, (1, 1), 500)
+        with pytest.raises(tw.InputError, match="no tile 500"):
+            follow_tiles(board, edit, [(1, 1)])
+
+
 def test_a_legend_may_name_a_tile_that_has_been_painted_over(tmp_path):
     path = write_map(tmp_path, ground=np.eye(9, 12, dtype=int) * 19 + 1)
     board = tw.load(path, wall="20")
@@ -206,8 +243,19 @@ def test_players_get_no_art_that_points_at_a_trap(tmp_path):
     trapped = plain.copy()
     paint_ours(trapped, "trap", (3, 3))
     assert tw.render(trapped, for_players=True) == tw.render(plain, for_players=True)
-    public = trapped.attachments["tiled"].without_secrets().with_tiles_of(trapped)
-    assert not public.depicts(tw.Board(plain.grid))
+
+
+def test_public_art_is_refused_while_a_tile_shows_a_trap(tmp_path):
+    board = tw.load(write_map(tmp_path, '<tile id="1" type="trap"/>'))
+
+    def is_shown():
+        public = board.attachments["tiled"].without_secrets().with_tiles_of(board)
+        return public.depicts(players_view(board).board)
+
+    run(board, PaintTiles("9", "", [(1, 1)]))
+    assert is_shown()
+    run(board, PaintTiles("2", "", [(3, 3)]))
+    assert not is_shown()
 
 
 # Flipped tiles
@@ -297,6 +345,17 @@ def test_a_corner_set_brings_in_the_color_between_two_that_never_meet(tmp_path):
         assert_seamless(ids, board)
 
 
+def test_a_stroke_across_a_border_needs_no_tile_of_three_colors(tmp_path):
+    ids = corner_ids(1, 2) + corner_ids(2, 3)[1:] + corner_ids(1, 3)[1:-1]
+    board = tw.load(write_map(tmp_path, wang_set("corner", ids, "ABC")))
+    _, second, third = palette_of(board).terrains
+    run(board, PaintTiles(second.id, "", [(row, col) for row in range(9) for col in range(6, 12)]))
+    before = board.attribute(GROUND).copy()
+    run(board, PaintTiles(third.id, "", [(4, col) for col in range(3, 9)]))
+    assert_seamless(ids, board)
+    assert np.array_equal(board.attribute(GROUND)[[0, 1, 7, 8]], before[[0, 1, 7, 8]])
+
+
 def test_a_set_with_one_color_borders_on_bare_ground(tmp_path):
     ids = corner_ids(0, 1)[1:]
     board = tw.load(write_map(tmp_path, wang_set("corner", ids, "A")))
@@ -361,6 +420,24 @@ def test_a_cropped_map_keeps_its_art_and_objects(tmp_path, shape, extension):
         assert "<!-- mine -->" in (tmp_path / "b.tmx").read_text()
 
 
+@pytest.mark.parametrize("extension", [".tmx", ".tmj"])
+def test_a_cropped_map_of_ours_is_drawn_again_and_keeps_what_was_added(tmp_path, extension):
+    level = tw.Board.from_costs(np.where(np.eye(5, 7), np.inf, 1))
+    with level.edit() as edit:
+        edit.add_room("room", tw.Outline.rectangle(0, 3, 3, 4))
+    tw.save(level, path := tmp_path / "a.tmx", scale=0.3)
+    note = '<objectgroup name="Mine"><object id="9" name="key" x="5" y="25"><point/></object>'
+    path.write_text(path.read_text().replace("</map>", f"{note}</objectgroup></map>"))
+    board = saved_again(tw.load(path), path := path.with_suffix(extension))
+    cropped = board.crop(Window(1, -1, 6, 5), fill="wall")
+    assert saved_again(cropped, path) == cropped
+    assert "Mine" in path.read_text()
+    assert "tilewright_edits" not in path.read_text()
+    cropped.attachments.clear()
+    tw.save(cropped, fresh := path.with_stem("b"), scale=0.3)
+    assert tw.render(tw.load(path), style="tiles") == tw.render(tw.load(fresh), style="tiles")
+
+
 # A tileset with rules
 
 
@@ -400,6 +477,9 @@ def test_a_map_drawn_with_a_tileset_has_it_and_is_written_back(tmp_path, rules, 
     assert "<!-- mine -->" in path.read_text()
     grown = board.crop(Window(0, 0, 4, 5))
     assert tw.render(grown, tileset=tileset_of(grown)) == tw.render(grown, tileset=rules)
+    assert saved_again(grown, path) == grown
+    assert tw.render(tw.load(path)) == tw.render(grown, tileset=rules)
+    assert "<!-- mine -->" in path.read_text()
 
 
 # Real maps

@@ -1,7 +1,7 @@
 """The file that a board was read from, and the documents that it keeps to write them back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -54,14 +54,15 @@ class Attachment:
         return self.files[self.name]
 
     def cropped(self, window: Window) -> "Attachment | None":
-        """The one for `board.crop(window)`, or None if the document cannot change its size.
-
-        It may be of another `format`, if only a part of the document can be kept.
-        """
+        """The one for `board.crop(window)`, or None if the document cannot change its size."""
         return None
 
     def upgrade(self, board: "Board") -> None:
         """Add to a stored board what the version that stored it did not read from the document."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what a subclass has cached, which may not be fit to pickle."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self  # its document never changes, so copies of a board share it

@@ -206,6 +206,12 @@ def palette_of(board: Board) -> TilePalette | None:
     return tiles.palette if tiles else None
 
 
+def missing_pictures(board: Board) -> list[str]:
+    """Those that its Tiled map refers to and lacks. The map opens without them, as a diagram."""
+    source = board.attachments.get(FORMAT)
+    return source.missing_pictures if isinstance(source, TiledAttachment) else []
+
+
 def _fitted(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     if image.width <= size[0] and image.height <= size[1]:
         return image

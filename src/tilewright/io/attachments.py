@@ -4,7 +4,6 @@ A format that writes back calls `attach` in its reader. Its writer learns what w
 `read_again` and comparing, so nothing has to track changes. `twmap` stores attachments.
 """
 
-import copy
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pkgutil import resolve_name
@@ -70,8 +69,8 @@ def read_again(attachment: Attachment, parse: Callable[[bytes, ReadOptions], Par
 
 def with_facts(attachment: Attached, **facts: Any) -> Attached:
     """The same document with further facts. What was read from it is not read again."""
-    other = copy.copy(attachment)
-    vars(other)["facts"] = {**attachment.facts, **facts}
+    other = replace(attachment)
+    vars(other).update(vars(attachment), facts={**attachment.facts, **facts})
     if attachment in _parsed:
         _parsed[other] = _parsed[attachment]
     return other

@@ -25,8 +25,6 @@ _tilesets = WeakKeyDictionary[Attachment, TilesetFile]()
 
 
 class TilesetAttachment(Attachment):
-    """Its document is a tileset, or by the fact `has_user_tiles`, a map that we drew with one."""
-
     def cropped(self, window: Window) -> Self:
         return self
 
@@ -51,16 +49,13 @@ def attach(board: Board, path: Path, *, is_flat: bool = False) -> None:
 
 def find(board: Board) -> TilesetFile | None:
     source = board.attachments.get(FORMAT) or board.attachments.get(reader.FORMAT)
-    if source is None:
-        return None
-    is_map = source.facts.get("has_user_tiles")
-    if source.format != FORMAT and not is_map:
+    if source is None or not (source.format == FORMAT or source.facts.get("has_user_tiles")):
         return None
     if source not in _tilesets:
         dependencies, path = Dependencies(source.files, owner="tileset"), Path(source.name)
         try:
             with collected_notes():  # which the user saw the first time
-                read = _embedded_tileset if is_map else read_tileset_among
+                read = read_tileset_among if source.format == FORMAT else _embedded_tileset
                 _tilesets[source] = read(dependencies, path)
         except InputError:
             if source.format == FORMAT:

@@ -1,12 +1,9 @@
 """Draws our own layers again in a map that we wrote, and leaves what was added to it in Tiled."""
 
-import json
-import zlib
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tilewright.board import Board
 from tilewright.export.options import ExportOptions
@@ -17,14 +14,18 @@ from tilewright.export.tiles.hexes import hex_scale
 from tilewright.export.tiles.squares import square_scale
 from tilewright.export.tiles.styles import draw_tiles
 from tilewright.export.tiles.tile_map import TileMap
-from tilewright.io.tiled import gids, roundtrip
+from tilewright.io.tiled import roundtrip
+from tilewright.io.tiled.checksum import (
+    CHECKSUM_PROPERTY,
+    art_checksum,
+    decoration_checksum,
+    layer_checksum,
+    tile_hash,
+)
 from tilewright.io.tiled.document import TiledMap
 from tilewright.io.tiled.model import BOARD_PROPERTY, LAYER_PROPERTY
 from tilewright.io.tiled.projection import Projection
 from tilewright.scene import Scene
-
-# The map property that holds the `art_checksum` of the map as we wrote it.
-CHECKSUM_PROPERTY = "tilewright_art"
 
 
 def scale_of(document: TiledMap) -> float:
@@ -33,56 +34,13 @@ def scale_of(document: TiledMap) -> float:
     return hex_scale(geometry) if geometry.grid.is_hex else square_scale(geometry)
 
 
-def art_checksum(document: TiledMap) -> str:
-    """Of our tilesets and of the decoration on our layers, however Tiled has saved them since.
-
-    Saved maps hold it, so its value must never change.
-    """
-    checksum = _decoration_checksum(document)
-    checksum += zlib.crc32(repr(document.projection.to_json()).encode())
-    for tileset in roundtrip.our_tilesets(document):
-        tiles = tileset.tiles.values()
-        properties = sorted(str(pair) for tile in tiles for pair in tile.property_values().items())
-        shape_count = sum(len(tile.objectgroup.objects) for tile in tiles)
-        checksum += zlib.crc32(document.dependencies.contents.get(tileset.picture_name, b""))
-        checksum += zlib.crc32(json.dumps([properties, shape_count]).encode())
-    return f"{checksum % 2**32:08x}"
-
-
-def _decoration_checksum(document: TiledMap) -> int:
-    checksum = 0
-    for layer in roundtrip.our_layers(document):
-        used, keys = gids.unique(layer.gids)
-        hashes = np.array([_decoration_hash(document, gid) for gid in used.tolist()], np.uint32)
-        checksum += _layer_checksum(hashes[keys])
-    return checksum
-
-
-def _layer_checksum(hashes: NDArray[np.uint32]) -> int:
-    return zlib.crc32(hashes.tobytes()) if hashes.any() else 0
-
-
-def _decoration_hash(document: TiledMap, gid: int) -> int:
-    """0 for an empty cell or a tile that stands for terrain, as the board holds those."""
-    if not gid & gids.ID_BITS:
-        return 0
-    tileset, tile_id = document.find_tile(gid)
-    if tileset.is_ours and "terrain" in tileset.tile(tile_id).property_values():
-        return 0
-    return _tile_hash(tileset.data.name, tile_id, gid & ~gids.ID_BITS)
-
-
-def _tile_hash(tileset: str, tile_id: int, flips: int = 0) -> int:
-    return zlib.crc32(f"{tileset} {tile_id} {flips}".encode(errors="replace"))
-
-
 def _first_decoration_checksum(tile_map: TileMap) -> int:
     """As version 1 wrote these tiles: each sheet as a tileset, and the layers unmerged."""
     counts, hashes = Counter[str](), np.zeros(len(tile_map.tiles) + 1, np.uint32)
     for number, tile in tile_map.tiles.items():
-        hashes[number] = 0 if tile.terrains else _tile_hash(tile.sheet, counts[tile.sheet])
+        hashes[number] = 0 if tile.terrains else tile_hash(tile.sheet, counts[tile.sheet])
         counts[tile.sheet] += 1
-    return sum(_layer_checksum(hashes[layer.cells]) for layer in tile_map.layers)
+    return sum(layer_checksum(hashes[layer.cells]) for layer in tile_map.layers)
 
 
 def is_art_untouched(document: TiledMap) -> bool:
@@ -92,7 +50,7 @@ def is_art_untouched(document: TiledMap) -> bool:
     # A map of version 1 has no checksum, so it is compared with a trial drawing.
     drawn = draw_tiles(roundtrip.embedded_board(document), scale_of(document), has_settings=False)
     is_same_size = Projection(drawn.geometry).to_json() == document.projection.to_json()
-    return is_same_size and _first_decoration_checksum(drawn) == _decoration_checksum(document)
+    return is_same_size and _first_decoration_checksum(drawn) == decoration_checksum(document)
 
 
 def redraw(editor: MapEditor, board: Board, options: ExportOptions) -> None:

@@ -28,6 +28,7 @@ from tilewright.io.format import lost_results
 from tilewright.io.markup import replace_unwritable
 from tilewright.io.parsing import Json, parse_json, refusing_deep_nesting
 from tilewright.io.tiled import edit_layer, roundtrip, tmx
+from tilewright.io.tiled.checksum import CHECKSUM_PROPERTY, art_checksum
 from tilewright.io.tiled.document import TiledMap, parse
 from tilewright.io.tiled.layers import layers_by_attribute, read_gids, set_layer
 from tilewright.io.tiled.reader import FORMAT, TiledAttachment
@@ -73,8 +74,8 @@ def _write(file: IO[bytes], scene: Scene, options: ExportOptions, *, as_xml: boo
         return lost
     document = build_map(scene, options)
     pictures = Dependencies(options.companions.beside(options.path))
-    checksum = redrawing.art_checksum(TiledMap(document, pictures))
-    document["properties"] += elements.properties({redrawing.CHECKSUM_PROPERTY: checksum})
+    checksum = art_checksum(TiledMap(document, pictures))
+    document["properties"] += elements.properties({CHECKSUM_PROPERTY: checksum})
     file.write(_serialize(document, as_xml=as_xml))
     return lost
 
@@ -107,7 +108,7 @@ def _write_back(
         options.companions.reserve(options.path.parent / name, source.files[name])
 
     # Each syntax has its own folder of pictures and its own rule for compression.
-    must_redraw = is_translated and document.is_ours
+    must_redraw = document.is_ours and (is_translated or source.is_resized)
     if must_redraw or board != source.original_board:
         editor = MapEditor(content, document)
         content = _write_edits(editor, board, source, options, must_redraw=must_redraw)
@@ -167,7 +168,7 @@ def _write_edits(
     content = bytes(editor.text)
     editor = MapEditor(content, _reopen(content, source, options))
     if is_redrawn:
-        editor.set_property(redrawing.CHECKSUM_PROPERTY, redrawing.art_checksum(editor.document))
+        editor.set_property(CHECKSUM_PROPERTY, art_checksum(editor.document))
     so_far = source.read_board(editor.document)
     target = _follow_new_tiles(board, before, so_far, is_retiled) if is_retiled.any() else board
     if (terrain := TerrainDifference.between(so_far, target)).cells.any():

@@ -99,21 +99,23 @@ class TileMeanings:
             if layer.objects
         }
 
-    def painted_over(self, board: Board, window: Window, *, may_lag: bool) -> Flags:
+    def painted_over(
+        self, board: Board, window: Window, tiles_from: Board, *, may_lag: bool
+    ) -> Flags:
         """The window's cells whose terrain is not what their tiles and objects mean.
 
         If terrain `may_lag` behind the tiles, a new tile over the old terrain is no such cell.
         """
         is_painted, near = differing_in(self._whole[0], window, board, window), self.around(window)
         is_retiled = np.zeros(near.shape, bool)
-        for name, gids in self.tiles_on(board, near).items():
+        for name, gids in self.tiles_on(tiles_from, near).items():
             is_retiled |= gids != self.layers[name].gids[near.slices]
         is_lagging = ~is_painted & is_retiled[within(window, near).slices]
         rows, cols = is_retiled.nonzero()
         for retiled in windows_over((rows + near.top, cols + near.left)):
             changed = self.around(retiled).within(window)
             context = self.around(changed)
-            meant = self.read(context, self.tiles_on(board, context))
+            meant = self.read(context, self.tiles_on(tiles_from, context))
             is_painted[within(changed, window).slices] = differing_in(
                 meant, within(changed, context), board, changed
             )

@@ -64,6 +64,10 @@ class TiledAttachment(Attachment, ArtSource):
     def has_art(self) -> bool:
         return bool(self.facts.get("has_art"))
 
+    @property
+    def is_resized(self) -> bool:
+        return bool(self.facts.get("is_resized"))
+
     @cached_property
     def meanings(self) -> TileMeanings:
         return TileMeanings(self.open(), options_of(self))
@@ -125,8 +129,8 @@ class TiledAttachment(Attachment, ArtSource):
     def painted_over(self, board: Board, window: Window) -> Flags:
         if self.is_ours:
             return differing_in(self.original_board, window, board, window)
-        board = self._tiles_from or board
-        return self.meanings.painted_over(board, window, may_lag=self.may_terrain_lag)
+        may_lag = self.may_terrain_lag and self._tiles_from is None
+        return self.meanings.painted_over(board, window, self._tiles_from or board, may_lag=may_lag)
 
     def without_secrets(self) -> Self | None:
         """A marker's object can be left out, and a tile that a legend made a marker cannot."""
@@ -143,25 +147,21 @@ class TiledAttachment(Attachment, ArtSource):
             return board.grid == self.meanings.document.grid
         if self._tiles_from is None:
             return has_same_terrain(board, self.original_board)
-        is_painted = self.painted_over(board, board.grid.window)
-        return has_same_terrain(board, self._tiles_from) and not is_painted.any()
+        return not self.painted_over(board, board.grid.window).any()
 
-    def cropped(self, window: Window) -> Attachment | None:
-        """Our own maps are drawn anew at their new size, so only the user's tileset is kept."""
-        if self.facts.get("has_user_tiles"):
-            from tilewright.io import kept_tilesets  # which imports this module
-
-            facts = {"has_user_tiles": True}
-            return kept_tilesets.TilesetAttachment(
-                kept_tilesets.FORMAT, self.name, self.files, facts
-            )
+    def cropped(self, window: Window) -> Self | None:
+        """A map of ours with nothing of the user's in it is better drawn anew."""
+        if self.is_ours and not (self.extras or self.facts.get("has_user_tiles")):
+            return None
         is_utf_16 = b"\0" in self.content[: files.BYTES_SNIFFED]
-        if self.is_ours or is_utf_16 or not cropping.can_crop(document := self.open()):
+        if is_utf_16 or not cropping.can_crop(document := self.open()):
             return None
         contents = {**self.files, self.name: cropping.crop(self.content, document, window)}
         # The board may still be saved over the file that it came from.
         digests = {*self.saved_digests, hashlib.sha256(self.content).digest()}
-        return replace(self, files=contents, saved_digests=digests)
+        return replace(
+            self, files=contents, facts={**self.facts, "is_resized": True}, saved_digests=digests
+        )
 
     def upgrade(self, board: Board) -> None:
         """Earlier versions left the flags of flipped tiles in the file."""

@@ -3,11 +3,14 @@
 A Wang tile has a color at each side and corner. Painting gives a color to some of those points,
 and each cell that touches one takes the tile that fits best. Where two colors have no transition,
 that tile brings in a color between them, and the change spreads to the cells beyond.
+
+Few sets have tiles with three colors, so a stroke across the border of two others would leave
+seams. It is then tried again with a margin of each color, which leads that border around it.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,9 +34,11 @@ BLANK: Colors = (0,) * SLOTS
 MAX_COLORS = 254  # as in Tiled
 # How much a wrong color counts at a point: one that was as it is, one that an earlier choice of
 # tile changed, and one that was painted. Each outweighs any number of the one before.
-KEPT, CHANGED, PAINTED = 1, 2**12, 2**24
+KEPT, CHANGED, PAINTED = 1, 2**12, 2**36
+# With a margin, a change to any other color counts this much.
+OFF_MARGIN = 2**24
 # A set that lacks tiles could otherwise have two cells correct each other for ever.
-MAX_VISITS, MAX_SPREAD = 4, 8
+MAX_CHOICES, MAX_SPREAD, MAX_MARGINS = 4, 6, 4
 SQUARES = Grid(1, 1)
 
 
@@ -64,7 +69,7 @@ class WangTiles:
             and 0 <= min(each.wangid) <= max(each.wangid) <= count
             and any(each.wangid)
         }
-        self.colors_of, self.best = cache(self._colors_of), cache(self._best)
+        self.colors_of, self.best = cache(self._colors_of), lru_cache(2**12)(self._best)
         listed = [*self._stated, *self._transformed(tileset)]
         self._gids = np.array(listed, np.uint32)
         self._table = np.array([self.colors_of(gid) for gid in listed], int).reshape(-1, SLOTS)
@@ -99,8 +104,11 @@ class WangTiles:
         posed = (gid | pose for gid in self._stated for pose in sorted(poses - {0}))
         return (gid for gid in posed if self.colors_of(gid) not in plain)
 
-    def _best(self, wanted: Colors, weights: tuple[int, ...]) -> Variants:
+    def _best(self, wanted: Colors, weights: tuple[int, ...], margin: int = 0) -> Variants:
         misfits = self._distances[self._table, wanted] @ np.array(weights)
+        if margin:
+            is_stray = (self._table != wanted) & (self._table != margin)
+            misfits += OFF_MARGIN * is_stray[:, self.slots].sum(axis=1)
         is_best = misfits == misfits.min()
         chances = self._chances[is_best]
         return Variants(self._gids[is_best], (chances if chances.any() else chances + 1).cumsum())
@@ -139,8 +147,12 @@ def paint(
         height, width = is_painted.shape
         return 0 <= row < height and 0 <= col < width and bool(is_painted[row, col])
 
-    stroke = _Stroke(tiles, color, grid, gid_at, is_in_stroke)
-    placed = stroke.run([(row, col) for row, col in cells[~is_inner].tolist()])
+    border, gid_at = [(row, col) for row, col in cells[~is_inner].tolist()], cache(gid_at)
+    attempts = [_Stroke(tiles, color, 0, grid, gid_at, is_in_stroke).run(border)]
+    if attempts[0].seams:
+        for margin in attempts[0].colors_around[:MAX_MARGINS]:
+            attempts.append(_Stroke(tiles, color, margin, grid, gid_at, is_in_stroke).run(border))
+    placed = min(attempts, key=lambda each: (each.seams, len(each.placed))).placed
     return (
         np.vstack([cells[is_inner], np.array(list(placed), int).reshape(-1, 2)]),
         np.concatenate([filled[is_inner], np.array(list(placed.values()), np.uint32)]),
@@ -151,6 +163,14 @@ def _point(cell: RowCol, slot: int) -> RowCol:
     return 2 * cell[0] + STEPS[slot][0], 2 * cell[1] + STEPS[slot][1]
 
 
+class _Attempt(NamedTuple):
+    """`seams` counts the points where tiles disagree. `colors_around` has the commonest first."""
+
+    placed: dict[RowCol, int]
+    seams: int
+    colors_around: list[int]
+
+
 class _Stroke:
     """Chooses the tiles along a stroke's border, and around it."""
 
@@ -158,37 +178,50 @@ class _Stroke:
         self,
         tiles: WangTiles,
         color: int,
+        margin: int,
         grid: Grid,
         gid_at: Callable[[RowCol], int],
         is_in_stroke: Callable[[RowCol], bool],
     ) -> None:
-        self._tiles, self._color, self._grid = tiles, color, grid
-        self._gid_at, self._is_in_stroke = cache(gid_at), is_in_stroke
+        self._tiles, self._color, self._margin, self._grid = tiles, color, margin, grid
+        self._gid_at, self._is_in_stroke = gid_at, is_in_stroke
         # The color and the weight of each point that has changed.
         self._points: dict[RowCol, tuple[int, int]] = {}
         self._placed: dict[RowCol, int] = {}
 
-    def run(self, border: list[RowCol]) -> dict[RowCol, int]:
-        queue = deque[tuple[RowCol, int]]()
+    def run(self, border: list[RowCol]) -> _Attempt:
+        # How many cells each lies from the stroke, and how often it has been given a tile.
+        distances, choices = dict[RowCol, int](), Counter[RowCol]()
         for cell in border:
             slots = self._tiles.slots if self._tiles.has_corners else self._joined_sides(cell)
             self._points |= {_point(cell, slot): (self._color, PAINTED) for slot in slots}
             if slots:
-                queue.append((cell, 0))
+                distances[cell] = 0
             else:  # it reaches out to all sides, until the next cell of the stroke joins it
                 self._placed[cell] = self._pick(self._tiles.filled_with(self._color), cell)
-        around = dict.fromkeys(cell for point in self._points for cell, _ in self._touching(point))
-        queue += ((cell, 1) for cell in around if not self._is_in_stroke(cell))
-        visits = defaultdict[RowCol, int](int)
+        for cell, _ in (each for point in self._points for each in self._touching(point)):
+            if not self._is_in_stroke(cell):
+                distances[cell] = 1
+        around = Counter(n for cell in distances for n in self._old_colors(cell) or () if n)
+        queue = deque(distances)
         while queue:
-            cell, spread = queue.popleft()
-            visits[cell] += 1
-            if visits[cell] <= MAX_VISITS and spread <= MAX_SPREAD:
-                for point in self._choose(cell):
-                    queue += (
-                        (other, spread + 1) for other, _ in self._touching(point) if other != cell
-                    )
-        return self._placed
+            cell = queue.popleft()
+            if choices[cell] < MAX_CHOICES and distances[cell] <= MAX_SPREAD:
+                changed = self._choose(cell)
+                choices[cell] += bool(changed)
+                for other, _ in (each for point in changed for each in self._touching(point)):
+                    distances.setdefault(other, distances[cell] + 1)
+                    queue.append(other)
+        return _Attempt(self._placed, self._count_seams(), [n for n, _ in around.most_common()])
+
+    def _count_seams(self) -> int:
+        return sum(
+            colors[slot] != color
+            for point, (color, _) in self._points.items()
+            for cell, slot in self._touching(point)
+            if (cell in self._placed or not self._is_in_stroke(cell))
+            and (colors := self._tiles.colors_of(self._placed.get(cell) or self._gid_at(cell)))
+        )
 
     def _joined_sides(self, cell: RowCol) -> list[int]:
         """A set of edges draws roads and fences, which join the cells that have their color."""
@@ -239,13 +272,19 @@ class _Stroke:
             present = tiles.colors_of(self._placed[cell]) or BLANK
         if (is_old or cell in self._placed) and wanted == list(present):
             return []
-        gid = self._pick(tiles.best(tuple(wanted), tuple(weights)), cell)
+        gid = self._pick(tiles.best(tuple(wanted), tuple(weights), self._margin), cell)
         colors = tiles.colors_of(gid) or BLANK
         misfits = [slot for slot in tiles.slots if colors[slot] != wanted[slot]]
-        if is_old and self._old_colors(cell) is None and any(not wanted[n] for n in misfits):
-            return []  # the set has no transition to bare ground
+        is_forced = any(not wanted[slot] or weights[slot] != KEPT for slot in misfits)
+        if is_old and is_forced and self._old_colors(cell) is None:
+            return []  # the set has no transition to bare ground, or to this tile
         self._placed[cell] = gid
-        changed = {_point(cell, n): (colors[n], CHANGED) for n in misfits if weights[n] != PAINTED}
+        # A point weighs more each time that it changes, so that a deadlock moves on to others.
+        changed = {
+            _point(cell, slot): (colors[slot], weights[slot] + CHANGED)
+            for slot in misfits
+            if weights[slot] != PAINTED
+        }
         self._points |= changed
         return list(changed)
 
