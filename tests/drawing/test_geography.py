@@ -230,23 +230,22 @@ def test_nothing_under_the_fog_changes_a_color_a_name_or_the_key(tmp_path):
     assert key(board, tmp_path, fog) == key(other, tmp_path, fog)
 
 
-def test_the_studio_redraws_all_for_a_new_name_and_keeps_the_names_for_a_stroke():
+def test_the_studio_shows_a_stroke_first_and_places_the_names_afterward():
     board = realm()
     stream, view = TileStream(board.grid), View(box=(0, 0, 1400, 1200), zoom=0.25, style="plain")
     stream.show(Scene(board))
 
-    def redrawn_width():
-        boxes = [each.header.get("box") for each in iter(lambda: stream.next_frame(view), None)]
-        return max(box.width for box in boxes if box)
+    def boxes_sent():
+        boxes = (each.header.get("box") for each in iter(lambda: stream.next_frame(view), None))
+        return list(filter(None, boxes))
 
-    whole, labels = redrawn_width(), stream._picture._painter.labels
-    with board.edit() as edit:
-        edit.paint("sand", (9, 9))
-    assert redrawn_width() < whole
-    assert stream._picture._painter.labels is labels
+    (whole,), labels = boxes_sent(), stream._picture._labels
     with board.edit() as edit:
         edit.set_attribute("range_name", (14, 9), "Tor")
-    assert redrawn_width() == whole
+    assert stream.next_frame(view).header["box"].width < whole.width
+    assert stream._picture._labels is labels
+    assert boxes_sent()
+    assert not stream._picture._labels.lie_as(labels)
 
 
 # Keys and headings

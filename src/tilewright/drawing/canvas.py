@@ -1,6 +1,6 @@
 """Boxes of pixels, sprites, and the canvas that sprites are blitted (alpha blended) onto."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -61,6 +61,11 @@ class Box(NamedTuple):
         left, top = min(self.left, other.left), min(self.top, other.top)
         return Box(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
+    def touches(self, other: "Box") -> bool:
+        """Whether they share a pixel."""
+        is_beside = max(self.left, other.left) >= min(self.right, other.right)
+        return not is_beside and max(self.top, other.top) < min(self.bottom, other.bottom)
+
     def holds(self, xs: NDArray[Any], ys: NDArray[Any]) -> NDArray[np.bool_]:
         return (xs >= self.left) & (xs < self.right) & (ys >= self.top) & (ys < self.bottom)
 
@@ -78,6 +83,19 @@ class Box(NamedTuple):
             self._replace(top=top, bottom=min(top + height, self.bottom))
             for top in range(self.top, self.bottom, height)
         ]
+
+
+class Feature(NamedTuple):
+    """Something that is drawn within a box. Equal features give the same pixels."""
+
+    box: Box
+    what: Hashable
+
+
+def sprite_box(sprite: Sprite, x: int, y: int) -> Box:
+    """The pixels that it covers when it is blitted at a point."""
+    height, width, _ = sprite.pixels.shape
+    return Box(0, 0, width, height).moved(int(x) + sprite.left, int(y) + sprite.top)
 
 
 def sprite_of(image: Image.Image, left: int = 0, top: int = 0) -> Sprite:

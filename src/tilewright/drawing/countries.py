@@ -4,8 +4,8 @@ As in the atlas's ground, a pixel weighs its cell and those around it, and belon
 that weighs most. So a cell's sprite depends only on that neighborhood, and sprites join unseen.
 """
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +38,11 @@ RIVER_BANK = (0.42, 0.6)
 MAX_BYTES_CACHED = 2**25
 
 
+class Land(NamedTuple):
+    color: Color
+    is_claimed: bool
+
+
 class Layout(NamedTuple):
     """For each pixel of a cell: which of the lands around has it, and how it lies in that.
 
@@ -61,14 +66,17 @@ class CountryPainter:
         self._scene, self._shape, self._has_soft_shores = scene, shape, has_soft_shores
         assert scene.countries is not None
         self._tint = scene.countries
+        self._numbers = self._tint._values
+        if not scene.pinned_part.is_whole:
+            self._numbers = scene.pinned_part.spread(self._numbers.astype(np.int32))
         self._wash, self._glow = WASH_OPACITY, GLOW_OPACITY
         if scene.heat is not None or scene.searches:  # whose colors must stay as in the legend
             self._wash = self._glow = 0
         elif not shape.is_detailed:  # the bands are too thin to tell the countries apart
             self._wash, self._glow = TINY_OPACITY, BAND_OPACITY
         room = max(16, MAX_BYTES_CACHED // (20 * shape.is_owned.size))
-        self._layout = lru_cache(room)(self._lay_out)
-        self._sprite = lru_cache(4 * room)(self._draw)
+        self._layout = shape.cached("country layout", self._lay_out, room)
+        self._shaded = shape.cached("country", self._draw, 4 * room)
 
     def name_color(self, country: int) -> Color:
         return shade(self._tint._color_of(country), 0.4)
@@ -117,8 +125,7 @@ class CountryPainter:
         return around, frontiers, _neighborhoods(block, (differs & has_river).any(axis=-1))
 
     def _lands(self, block: Block) -> NDArray[np.int64]:
-        """The water is read as it is now, for the styles that follow edits."""
-        lands = block.take(self._tint._values, UNKNOWN).copy()
+        lands = block.take(self._numbers, UNKNOWN).astype(np.int64)
         for terrain, masks in self._scene.board._planes():
             if "water" in terrain.tags:
                 lands[(block.take(masks) != 0) & (lands == NO_REGION)] = SEA
@@ -127,12 +134,18 @@ class CountryPainter:
 
     # Sprites
 
-    def _draw(self, around: tuple[int, ...], frontiers: int, banks: int) -> Sprite:
+    def _sprite(self, around: tuple[int, ...], frontiers: int, banks: int) -> Sprite:
         """The masks flag the cells on a border or a shore, and those on a border's river."""
         lands = [each for each in dict.fromkeys(around) if each >= NO_REGION]
         if around[0] == SEA and not self._has_soft_shores:
             return EMPTY_SPRITE
         pattern = tuple(lands.index(each) if each in lands else each for each in around)
+        looks = tuple(Land(self._tint._color_of(each), each >= 0) for each in lands)
+        return self._shaded(looks, pattern, frontiers, banks)
+
+    def _draw(
+        self, lands: tuple[Land, ...], pattern: tuple[int, ...], frontiers: int, banks: int
+    ) -> Sprite:
         return self._shape.clip(self._shade(lands, self._layout(pattern, frontiers, banks)))
 
     @cached_property
@@ -172,13 +185,15 @@ class CountryPainter:
         land = land * (1 - by_river * (1 - smoothstep(*RIVER_BANK, lead)))
         return Layout(owner, glow, band, line, land)
 
-    def _shade(self, lands: list[int], layout: Layout) -> NDArray[np.uint8]:
+    def _shade(self, lands: Sequence[Land], layout: Layout) -> NDArray[np.uint8]:
         owner, glow, band, line, land = layout
-        colors = np.array([self._tint._color_of(each) for each in lands], np.float32)[owner]
+        colors = np.array([each.color for each in lands], np.float32)[owner]
         colors += (255 - colors) * (WASH_PALENESS * (1 - band))[..., None]
         colors += (OUTLINE - colors) * line[..., None]
         wash = self._wash + (self._glow - self._wash) * glow
-        opacity = (wash + (BAND_OPACITY - wash) * band) * (np.array(lands) >= 0)[owner]
+        opacity = (wash + (BAND_OPACITY - wash) * band) * np.take(
+            [each.is_claimed for each in lands], owner
+        )
         opacity = np.maximum(opacity, 0.9 * line) * land
         return np.dstack([colors, 255 * opacity]).round().astype(np.uint8)
 

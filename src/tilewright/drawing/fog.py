@@ -26,9 +26,10 @@ class FogPainter:
         """Under fog, the box outside which the map need not be painted."""
         if not self._scene.is_under_fog:
             return None
-        if not (is_known := self._scene.is_known).any():
+        window = self._scene.part.window
+        if not (is_known := self._scene.is_known[window.slices]).any():
             return Box(0, 0, 0, 0)
-        xs, ys = self._shape.corners(*is_known.nonzero())
+        xs, ys = self._shape.corners_where(is_known, window)
         corners = Box(int(xs.min()), int(ys.min()), int(xs.max()), int(ys.max()))
         return corners.grown(2 * max(self._shape.is_owned.shape))
 
@@ -51,7 +52,8 @@ class FogPainter:
         scene, is_dim = self._scene, self._scene.dim_mask
         if is_dim is None or scene.fog is None or self._theme.dims_explored_rock:
             return is_dim
-        return is_dim & ~has_tag(scene.board, "wall")
+        is_rock: Flags = scene.part.plane(has_tag, "wall")
+        return is_dim & ~is_rock
 
     @cached_property
     def _veil(self) -> Sprite:

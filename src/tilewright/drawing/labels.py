@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.queries import cells_where, has_tag, has_terrain
 from tilewright.board.secrets import places_to_draw
-from tilewright.drawing.canvas import Box, Canvas
+from tilewright.drawing.canvas import Box, Canvas, Feature
 from tilewright.drawing.compass import COMPASS_REACH, is_covered_water
 from tilewright.drawing.countries import CountryPainter
 from tilewright.drawing.curved_text import HALF_HEIGHT, CurvedLabel, Ink, Word, can_curve
@@ -22,7 +23,7 @@ from tilewright.drawing.overlay_theme import OverlayTheme
 from tilewright.drawing.region_names import KINDS, RegionSpots
 from tilewright.drawing.tints import TintPainter
 from tilewright.drawing.typefaces import Face, is_bundled
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Cells
 from tilewright.scene import Scene
 from tilewright.scene.geography import named_cells
 from tilewright.scene.palette import Color
@@ -72,6 +73,14 @@ class Lettering(NamedTuple):
         return np.ceil([width / 2 + self.size / 4, height / 2 + 0.62 * self.size])
 
 
+class Name(NamedTuple):
+    """Of a town or a place. It `is_marked` if something is drawn on its cell, unlike a sea's."""
+
+    cell: Cell
+    lettering: Lettering
+    is_marked: bool
+
+
 class Label(NamedTuple):
     lettering: Lettering
     box: Box
@@ -91,8 +100,6 @@ class Labels:
         self,
         scene: Scene,
         theme: OverlayTheme,
-        pinned: Iterable[Cell],
-        tints: Sequence[TintPainter],
         terrain_clutter: Callable[[], NDArray[np.uint8]],
         *,
         has_towns: bool = True,
@@ -103,32 +110,69 @@ class Labels:
         self.curved: list[CurvedLabel] = []
         self._buckets: dict[tuple[int, int], list[tuple[Box, Taker]]] = defaultdict(list)
         self._terrain_clutter = terrain_clutter
-        is_large = self._shape.size >= SMALLEST_LABELED_CELL
-        names = list(self._names(has_towns=has_towns and is_large))
+        self._has_towns = has_towns and self._shape.size >= SMALLEST_LABELED_CELL
+        # For each name of a town or a place, its label if it found room.
+        self._named: dict[Cell, dict[Name, Label | None]] = defaultdict(dict)
+
+    def add_names(self, pinned: Iterable[Cell], tints: Sequence[TintPainter]) -> Iterator[None]:
+        """Those of towns, places and tints. Like `add_regions`, it yields between small steps."""
+        names = []
+        for name in self._names(Excerpt(self._scene.board)):
+            names.append(name)
+            yield
         regions = [spot for tint in tints for spot in tint.name_spots()][:MAX_LABELS]
         if not names and not regions:
             return
-        for cell in {*pinned, *(cell for cell, _, is_marked in names if is_marked)}:
-            self._clutter[cell] += ON_PIN
-        for cell, lettering, is_marked in names:
-            if is_marked or not self._place_on([cell], lettering):
-                self._place_beside(cell, lettering)
-        for name, color, depth, cells in regions:
+        marked = Cells(list({*pinned, *(each.cell for each in names if each.is_marked)}))
+        yield
+        self._clutter[marked.indices] += ON_PIN
+        for name in names:
+            yield
+            self._add_name(name)
+        for text, color, depth, cells in regions:
             size = self._unit * (REGION_SIZE + REGION_GROWTH * depth)
-            self._place_on(cells, Lettering(_in_capitals(name), size, "serif bold", color))
+            self._place_on(cells, Lettering(_in_capitals(text), size, "serif bold", color))
+
+    def rename(self, part: Excerpt) -> list[Box]:
+        """Follow an edit of the names in a part of the map. Returns the boxes that changed.
+
+        No other label makes way, so a new one may not yet lie where a fresh layout would put it.
+        """
+        wanted, changed = dict.fromkeys(self._names(part)), []
+        for cell in self._named.keys() & set(part.cells_where(np.ones(part.window.shape, bool))):
+            for name in self._named[cell].keys() - wanted:
+                if label := self._named[cell].pop(name):
+                    self.placed.remove(label)
+                    for bucket in _buckets_under(label.box):
+                        self._buckets[bucket].remove((label.box, label))
+                    changed.append(label)
+        for name in wanted:
+            if name not in self._named[name.cell] and (label := self._add_name(name)):
+                changed.append(label)
+        return list(map(_painted_box, changed))
+
+    def _add_name(self, name: Name) -> Label | None:
+        cell, lettering, is_marked = name
+        is_on_cell = not is_marked and self._place_on([cell], lettering)
+        label = self.placed[-1] if is_on_cell or self._place_beside(cell, lettering) else None
+        self._named[cell][name] = label
+        return label
 
     def add_regions(
         self, icons: Iterable[Cell], compass: Cell | None, countries: CountryPainter | None
-    ) -> None:
+    ) -> Iterator[None]:
         """Letter the countries and the features, in the room that all other names have left."""
         scene, shape = self._scene, self._shape
         reaches = dict.fromkeys([*icons, *cells_where(has_tag(scene.board, "town"))], ICON_REACH)
         for cell, reach in (reaches | ({compass: COMPASS_REACH} if compass else {})).items():
             self._take([_box_at(complex(*shape.geometry.center(cell)), reach * shape.size)], None)
+            yield
         self._add_clutter([box for near in self._buckets.values() for box, _ in near])
+        yield
         self._clutter[is_covered_water(scene.board)] += ON_PIN
         # The features need their own cells for their names, so other names keep off those.
         for attribute, each in scene.regions.items():
+            yield
             if attribute == markers.COUNTRY:
                 self._clutter[each.depths == 1] += ON_FRONTIER if countries else 0
             else:
@@ -141,6 +185,7 @@ class Labels:
                 self._clutter[regions.numbers >= 0] -= ON_FEATURE
             spots = RegionSpots(scene.board, attribute, regions, shape, self._unit)
             for region in islice(filter(spots.is_worth_naming, regions.largest_first), MAX_REGIONS):
+                yield
                 ink = self._theme.region_inks[attribute]
                 if countries and attribute == markers.COUNTRY:
                     ink = ink._replace(color=countries.name_color(region))
@@ -150,17 +195,34 @@ class Labels:
 
     def paint(self, canvas: Canvas) -> None:
         halo, share = self._theme.label_halo, self._theme.label_halo_width
-        # Tall letters of other scripts may reach a little beyond their box.
-        near = self._touching(canvas.box.grown(round(self._unit)))
-        curved = (each for each in near if isinstance(each, CurvedLabel))
-        for name in sorted(curved, key=lambda each: each.boxes):
+        curved, straight = self._near(canvas.box)
+        for name in curved:
             name.paint(canvas)
-        for label in sorted(each for each in near if isinstance(each, Label)):
+        for label in straight:
             (lines, size, face, color), (left, top, right, bottom) = label
             for index, line in enumerate(lines):
                 down = round((index - (len(lines) - 1) / 2) * size * LEADING)
                 sprite = text_sprite(line, size, color, face, halo=halo, halo_share=share)
                 canvas.blit(sprite, (left + right) // 2, (top + bottom) // 2 + down)
+
+    def features(self, box: Box) -> Iterator[Feature]:
+        curved, straight = self._near(box)
+        yield from map(_curved_feature, curved)
+        yield from (Feature(_painted_box(label), label) for label in straight)
+
+    def lie_as(self, other: "Labels") -> bool:
+        ours, theirs = (
+            [(each.letters, each.ink) for each in labels.curved] for labels in (self, other)
+        )
+        return self.placed == other.placed and ours == theirs
+
+    def _near(self, box: Box) -> tuple[list[CurvedLabel], list[Label]]:
+        """Those that may show in a box, in painting order."""
+        # Tall letters of other scripts may reach a little beyond their box.
+        near = self._touching(box.grown(round(self._unit)))
+        curved = (each for each in near if isinstance(each, CurvedLabel))
+        straight = (each for each in near if isinstance(each, Label))
+        return sorted(curved, key=lambda each: each.boxes), sorted(straight)
 
     @cached_property
     def _clutter(self) -> NDArray[np.uint8]:
@@ -173,18 +235,20 @@ class Labels:
         cells = self._shape.geometry._cells_at(xs, (top + bottom) // 2)
         self._clutter.put(np.ravel_multi_index(cells, self._clutter.shape, mode="clip"), ON_NAME)
 
-    def _names(self, *, has_towns: bool) -> Iterator[tuple[Cell, Lettering, bool]]:
-        """Each with whether something is drawn on its cell, as nothing is for a sea.
-
-        Capitals and then places come first, to have first choice of the room.
-        """
-        board, theme = self._scene.board, self._theme
-        named = islice(named_cells(board), MAX_LABELS) if has_towns else ()
-        towns = {(cell, name): is_capital for cell, name, is_capital in named}
-        places = {(place.cell, place.name): place for place in places_to_draw(board)}
+    def _names(self, part: Excerpt) -> Iterator[Name]:
+        """Capitals and then places come first, to have first choice of the room."""
+        board, theme, (top, left, *_) = part.board, self._theme, part.window
+        towns = {}
+        for (row, col), name, is_capital in (
+            islice(named_cells(board), MAX_LABELS) if self._has_towns else ()
+        ):
+            towns[Cell(top + row, left + col), name] = is_capital
+        drawn = places_to_draw(part.source)
+        places = {(place.cell, place.name): place for place in drawn if part.holds(place.cell)}
         if not towns and not places:
             return
-        is_at_sea = has_tag(board, "water") & ~has_terrain(board, lambda each: "built" in each.tags)
+        is_built = has_terrain(board, lambda each: "built" in each.tags)
+        is_at_sea = part.spread(has_tag(board, "water") & ~is_built)
         capitals = [town for town, is_capital in towns.items() if is_capital]
         for cell, name in list(dict.fromkeys([*capitals, *places, *towns]))[:MAX_LABELS]:
             place = places.get((cell, name))
@@ -196,7 +260,7 @@ class Labels:
             share = CAPITAL_SIZE if towns.get((cell, name)) else TOWN_SIZE
             size = self._unit * (share if is_marked else SEA_SIZE)
             if text := one_line(name, LONGEST_NAME):
-                yield cell, Lettering(_wrap(text), size, face, color), is_marked
+                yield Name(cell, Lettering(_wrap(text), size, face, color), is_marked)
 
     def _place_along(self, name: str, spots: RegionSpots, region: int, ink: Ink) -> bool:
         face, capitals = spots.kind.face, spots.kind.capitals
@@ -277,6 +341,16 @@ class Labels:
             if at.left < right and left < at.right and at.top < bottom and top < at.bottom
         }
         return list(found.values())
+
+
+def _curved_feature(label: CurvedLabel) -> Feature:
+    reached = reduce(Box.joined, label.boxes).grown(round(label.spot.size))
+    return Feature(reached, (label.letters, label.face, label.ink))
+
+
+def _painted_box(label: Label) -> Box:
+    """With its halo, and the tall letters of other scripts."""
+    return label.box.grown(math.ceil(label.lettering.size))
 
 
 def _wrap(text: str, longest: int = LONGEST_LINE) -> tuple[str, ...]:

@@ -30,8 +30,8 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
 
     scene = options.scene_to_show(scene).under_fog()
     board = scene.board
-    name = options.style or style_for_terrain(board, is_inked=scene.is_dungeon)
-    if options.style is None and prefers_source_art(scene.whole_board or board):
+    *preferred, name = (options.style,) if options.style else styles_to_try(scene)
+    if preferred:
         try:
             return lay_out(scene, replace(options, style=SOURCE_ART_STYLE))
         except InputError as error:
@@ -51,19 +51,24 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
     return Picture(scene, panel_painters(scene, painter_class, own_options), options)
 
 
-def style_of(scene: Scene) -> str:
-    """The one that `lay_out` tries first, for a scene that is under its fog."""
-    if not scene.is_for_players and prefers_source_art(scene.whole_board or scene.board):
-        return SOURCE_ART_STYLE
-    return style_for_terrain(scene.board, is_inked=scene.is_dungeon)
+def styles_to_try(scene: Scene) -> tuple[str, ...]:
+    """Those that suit a scene that is under its fog. A file's own art may prove unusable."""
+    usual = style_for_terrain(scene.board, is_inked=scene.is_dungeon)
+    has_art = prefers_source_art(scene.whole_board or scene.board)
+    return (SOURCE_ART_STYLE, usual) if has_art else (usual,)
+
+
+def scale_for(scene: Scene, options: PictureOptions, cell_size: float) -> float:
+    """About the one that makes a cell this many pixels wide."""
+    # Laying out takes time on a large map, so it is not done if the size is known.
+    declared = STYLES[options.style].cell_size if options.style else None
+    return clamp_scale(
+        cell_size / (declared or lay_out(scene, replace(options, scale=1)).cell_size)
+    )
 
 
 def lay_out_for(scene: Scene, options: PictureOptions, cell_size: float) -> "Picture":
-    """At about the scale that makes a cell this many pixels wide."""
-    # Laying out takes time on a large map, so it is not done twice if the size is known.
-    declared = STYLES[options.style].cell_size if options.style else None
-    scale = cell_size / (declared or lay_out(scene, replace(options, scale=1)).cell_size)
-    return lay_out(scene, replace(options, scale=clamp_scale(scale)))
+    return lay_out(scene, replace(options, scale=scale_for(scene, options, cell_size)))
 
 
 def preview(grid: Grid, source: Any, *results: object) -> bytes | None:

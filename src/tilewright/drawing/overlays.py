@@ -11,7 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.drawing.canvas import Box, Canvas, Coordinates, Sprite, fade
+from tilewright.drawing.canvas import Box, Canvas, Coordinates, Feature, Sprite, fade, sprite_box
 from tilewright.drawing.countries import CountryPainter
 from tilewright.drawing.lettering import fitting_size, text_sprite
 from tilewright.drawing.options import PictureOptions
@@ -67,8 +67,8 @@ class Overlays:
             ("avoided", scene.others("avoided"), avoided_sprite),
             ("enemy", scene.others("enemies"), enemy_sprite),
         )
-        self._others = [kind for kind in others if kind[1].any()]
-        self._pins = CellSprites(pins, theme.shape, theme.pin)
+        self._others = [kind for kind in others if scene.has_search and kind[1].any()]
+        self._pins = CellSprites(pins, theme.shape, theme.shape.cached("pin", theme.pin))
         # Whether a wave or a field has the colors that the legend explains. A range is tinted with
         # one light color instead, unless it is too small to carry its numbers.
         self.shows_heat = (
@@ -112,6 +112,9 @@ class Overlays:
         self._paint_routes(canvas)
         self._paint_numbers(canvas, window)
         self._pins.paint(canvas, self._shape.reach)
+
+    def features(self, box: Box) -> Iterator[Feature]:
+        return self._pins.features(box, self._shape.reach)
 
     def paint_turns(self, canvas: Canvas) -> None:
         """They lie over all that a style adds to a route."""
@@ -243,6 +246,13 @@ class CellSprites(Generic[Item]):
         near = np.flatnonzero(canvas.box.grown(reach).holds(self._xs, self._ys))
         sprites = [self._sprite_for(self._items[index]) for index in near.tolist()]
         canvas.blit_each(sprites, np.arange(len(near)), self._xs[near], self._ys[near])
+
+    def features(self, box: Box, reach: int) -> Iterator[Feature]:
+        for index in np.flatnonzero(box.grown(reach).holds(self._xs, self._ys)).tolist():
+            item = self._items[index]
+            yield Feature(
+                sprite_box(self._sprite_for(item), self._xs[index], self._ys[index]), item
+            )
 
 
 class _RouteCells(NamedTuple):

@@ -187,25 +187,6 @@ def overlay_reach(picture: Picture) -> int:
     return math.ceil(picture._painter.shape.reach * picture._factor)
 
 
-def follows_edits(picture: Picture) -> bool:
-    """Whether it shows later edits of terrain without being laid out again."""
-    return picture._painter.follows_edits
-
-
-def keep_regions(picture: Picture, earlier: Picture) -> None:
-    """Take over the countries and names of a picture that differs only in its terrain.
-
-    They take a pass over the whole map to work out, and names could move far from the edit.
-    """
-    picture._painter.overlays.countries = earlier._painter.overlays.countries
-    picture._painter.labels = earlier._painter.labels
-
-
-def edit_reach(picture: Picture, window: Window) -> int:
-    """How many cells away an edit in this window may show."""
-    return picture._painter.edit_reach(window)
-
-
 def png_of(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=1)

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from tilewright.board import Place
 from tilewright.board.secrets import places_to_draw
-from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas, Feature, Sprite, sprite_box
 from tilewright.drawing.overlay_theme import SECRET_COLOR, OverlayTheme
 from tilewright.drawing.pen import Pen, circle_points
 from tilewright.grid import Cell, Cells
@@ -27,11 +27,13 @@ class PlaceIcons:
         self, scene: Scene, theme: OverlayTheme, own_icon: Callable[[Place], Sprite | None]
     ) -> None:
         self._theme, self._own_icon, board = theme, own_icon, scene.board
-        self._backdrop = cache(theme.icon_backdrop)
+        self._backdrop = theme.shape.cached("icon backdrop", theme.icon_backdrop)
         self._unit = max(theme.shape.size, SMALLEST_ICON)
         by_cell: dict[Cell, list[Place]] = defaultdict(list)
         self._towns: set[Cell] = set()
         for place in places_to_draw(board):
+            if not scene.pinned_part.holds(place.cell):
+                continue
             terrains = map(board.terrains.__getitem__, board.tile(place.cell).terrain)
             tags = {tag for terrain in terrains for tag in terrain.tags}
             if "town" in tags:
@@ -43,10 +45,17 @@ class PlaceIcons:
         self._xs, self._ys = theme.shape.corners(*Cells(self.cells).indices)
 
     def paint(self, canvas: Canvas) -> None:
-        is_near = canvas.box.grown(3 * self._unit).holds(self._xs, self._ys)
-        for index in is_near.nonzero()[0].tolist():
+        for _, sprite, x, y in self._sprites_near(canvas.box):
+            canvas.blit(sprite, x, y)
+
+    def features(self, box: Box) -> Iterator[Feature]:
+        for places, sprite, x, y in self._sprites_near(box):
+            yield Feature(sprite_box(sprite, x, y), tuple(places))
+
+    def _sprites_near(self, box: Box) -> Iterator[tuple[list[Place], Sprite, int, int]]:
+        for index in box.grown(3 * self._unit).holds(self._xs, self._ys).nonzero()[0].tolist():
             for sprite, x, y in self._sprites_at(self._places[index]):
-                canvas.blit(sprite, self._xs[index] + x, self._ys[index] + y)
+                yield self._places[index], sprite, self._xs[index] + x, self._ys[index] + y
 
     def legend(self, size: float) -> Iterator[tuple[Sprite, str]]:
         places = [place for together in self._places for place in together]

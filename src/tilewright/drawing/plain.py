@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from PIL import Image
 
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain
 from tilewright.board.contents import MaskPlane
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.terrain import UNKNOWN_GLYPH
 from tilewright.drawing.canvas import Box, Canvas, Sprite, crop, fade, sprite_of
 from tilewright.drawing.frame import listed_pins
@@ -21,7 +22,7 @@ from tilewright.drawing.overlays import NUMBER_ROOM
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.pins import BADGE_REACH, draw_badge
 from tilewright.drawing.shape import CellShape
-from tilewright.drawing.style import SWATCH, LegendEntry, MapPainter
+from tilewright.drawing.style import LEAST_EDIT_REACH, SWATCH, LegendEntry, MapPainter
 from tilewright.drawing.typefaces import Face
 from tilewright.drawing.user_art import fitted, is_opaque, picture_of, stretched
 from tilewright.grid import Grid, Window
@@ -152,17 +153,19 @@ def on_both_cells(grid: Grid, masks: MaskPlane) -> MaskPlane:
 class SideRivers:
     """Paints a board's rivers along sides, and the bridges where tracks cross them."""
 
-    def __init__(self, board: Board, shape: CellShape) -> None:
-        self._shape, grid = shape, board.grid
-        layers = {board.terrains[name]: masks for name, masks in board.layers().items()}
+    def __init__(self, board: Board, shape: CellShape, part: Excerpt | None = None) -> None:
+        """If a `part` of the board is given, no other will be painted."""
+        part = part or Excerpt(board)
+        self._shape, grid = shape, part.board.grid
+        layers = {board.terrains[name]: masks for name, masks in part.board.layers().items()}
         self._rivers = {
-            terrain: on_both_cells(grid, masks)
+            terrain: part.spread(on_both_cells(grid, masks))
             for terrain, masks in layers.items()
             if is_side_river(terrain)
         }
-        self._tracks = [masks for each, masks in layers.items() if "track" in each.tags]
-        self._stroke = cache(partial(_side_river_stroke, shape))
-        self._bridges = cache(partial(_bridges, shape))
+        self._tracks = [board.masks(each.name) for each in layers if "track" in each.tags]
+        self._stroke = shape.cached("side river", partial(_side_river_stroke, shape))
+        self._bridges = shape.cached("bridges", partial(_bridges, shape))
 
     def paint(self, canvas: Canvas) -> None:
         shape = self._shape
@@ -187,12 +190,19 @@ class Painter(MapPainter):
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         super().__init__(scene, options, shape_for(scene.board.grid, options.scale), scene.pins())
-        self._colors = flat.ground_colors(scene.board)
-        if not self.shape.is_detailed:
-            flat.paint_terrain(self._colors, scene.board)
-        flat.paint_heat(self._colors, scene)
-        self._terrain_sprite = cache(self._draw_terrain)
-        self._side_rivers = SideRivers(scene.board, self.shape)
+        part, shape = scene.part, self.shape
+        span = None if part.is_whole else scene.fact(flat.cost_span)
+        colors = flat.ground_colors(part.board, span=span)
+        if not shape.is_detailed:
+            flat.paint_terrain(colors, part.board)
+        flat.paint_heat(colors, scene, part.window.slices)
+        self._colors = part.spread(colors)
+        self._terrain_sprite = shape.cached("terrain", self._draw_terrain)
+        self._grid_lines = shape.cached("grid", self._draw_grid_lines)
+        self._side_rivers = SideRivers(scene.board, shape, part)
+
+    def edit_reach(self, window: Window) -> int:
+        return LEAST_EDIT_REACH
 
     def paint_map(self, canvas: Canvas) -> None:
         shape = self.shape
@@ -201,12 +211,11 @@ class Painter(MapPainter):
             floor, colors = canvas.part(self.box), self._colors[window.slices]
             floor.pixels[..., :3] = shape.rasterize(colors, window, PAPER, floor.box)
             if shape.is_detailed:
-                canvas.blit(self._grid_lines, *shape.corners(*np.mgrid[window.slices]))
+                canvas.blit(self._grid_lines(), *shape.corners(*np.mgrid[window.slices]))
             if shape.size >= SMALLEST_WITH_SIDES:
                 self._paint_terrain(canvas, window)
 
-    @cached_property
-    def _grid_lines(self) -> Sprite:
+    def _draw_grid_lines(self) -> Sprite:
         pen = self.shape.pen()
         pen.loop(self.shape.outline, max(1, self.shape.size / 40), WHITE)
         return fade(pen.sprite(), 0.6)

@@ -1,9 +1,10 @@
 """How large cells are drawn, and the points of one cell that sprites are built on."""
 
 import math
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from functools import cached_property, lru_cache
 from itertools import starmap
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,10 @@ from tilewright.drawing.canvas import Box, Coordinates, Sprite
 from tilewright.drawing.pen import Pen, Point
 from tilewright.grid import Flags, Geometry, Grid, Window
 from tilewright.scene.autotiling import hash_cells
+from tilewright.scene.focus import SpriteCaches
 from tilewright.scene.palette import Color
+
+Drawn = TypeVar("Drawn")
 
 # Smaller cells are plain blocks of color.
 SMALLEST_DETAILED = 10
@@ -46,6 +50,7 @@ class CellShape:
         neighbors = grid._layout_table.steps_by_shift[grid._shift(0, 0)]
         # The centers of the neighbors, by direction.
         self.spokes = [(x - left, y - top) for x, y in starmap(geometry.corners, neighbors)]
+        self.sprite_caches: SpriteCaches = {}
 
     @classmethod
     def of_size(cls, grid: Grid, size: float) -> "CellShape":
@@ -57,6 +62,14 @@ class CellShape:
         if grid._layout_table.staggers_rows:
             return cls(Geometry(grid, breadth, length))
         return cls(Geometry(grid, length, breadth))
+
+    def cached(
+        self, key: Hashable, draw: Callable[..., Drawn], most: int | None = None
+    ) -> Callable[..., Drawn]:
+        """`draw` with a cache. It may be an earlier painter's, so it must not read the board."""
+        if key not in self.sprite_caches:
+            self.sprite_caches[key] = lru_cache(most)(draw)
+        return self.sprite_caches[key]
 
     def pen(self, reach: float | None = None) -> Pen:
         """A pen for a sprite that is blitted at a cell's corner."""

@@ -1,7 +1,7 @@
 """What a style supplies: a painter of the map, which a frame may surround."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Place
-from tilewright.drawing.canvas import Box, Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas, Feature, Sprite
 from tilewright.drawing.compass import compass_place
 from tilewright.drawing.fog import FogPainter
 from tilewright.drawing.labels import Labels
@@ -23,7 +23,8 @@ from tilewright.scene import captions
 from tilewright.scene.palette import PAPER, Color
 from tilewright.scene.scene import Pin, Scene
 
-USUAL_EDIT_REACH = 5
+# In cells. The least is that of a country's border, which every style draws.
+USUAL_EDIT_REACH, LEAST_EDIT_REACH = 5, 2
 # Up to this many pixels a cell, a picture is painted sharp. Beyond, it is enlarged.
 LARGEST_PAINTED = 256
 SWATCH, ICON_SWATCH = 26, 30  # pixels, at zoom 1
@@ -48,6 +49,9 @@ class MapPainter(ABC):
     A style's constructor takes the scene and the options. It paints its terrain in `paint_map`,
     and overlays, names, icons and fog come with no work of its own. A pixel must come out the same
     whichever canvas asks for it.
+
+    The studio makes a painter for each patch. To be quick there, read only `scene.part`, ask
+    `scene.fact` for what depends on the whole map, and keep sprites in `shape.cached`.
     """
 
     theme: type[OverlayTheme] = IllustratedTheme
@@ -62,21 +66,29 @@ class MapPainter(ABC):
     overhangs_edge = False
     # The factor by which the picture is resampled after painting, to reach its full scale.
     enlargement: float = 1
-    # Whether it reads terrain from the board as it paints. If not, an edit needs a new painter.
+    # Whether it reads terrain and attributes as it paints, so that it serves after they are edited.
     follows_edits = False
 
     def __init__(
         self, scene: Scene, options: PictureOptions, shape: CellShape, pins: Mapping[Cell, Pin]
     ) -> None:
-        self.scene, self.board, self.shape = scene, scene.board, shape
+        self.shape, self.pins, self._picture_options = shape, pins, options
         self.box = Box(0, 0, *shape.geometry.size)
-        self.pins = pins
-        theme = self.theme(scene, shape)
+        if scene.focus:
+            shape.sprite_caches = scene.focus.sprite_caches
+        self.take_scene(scene)
+
+    def take_scene(self, scene: Scene) -> None:
+        """Lay out what every style has. One that `follows_edits` is given each later scene too."""
+        self.scene, self.board = scene, scene.board
+        theme = self.theme(scene, self.shape)
         if (theme.number_pixels or 0) * self.enlargement < SMALLEST_NUMBER:
             theme.number_pixels = None  # they would be shrunk to specks after painting
-        self._theme, self._frame_option = theme, options.frame
-        self.overlays = Overlays(scene, theme, self.pins, options)
+        self._theme, self._frame_option = theme, self._picture_options.frame
+        self.overlays = Overlays(scene, theme, self.pins, self._picture_options)
         self._fog = FogPainter(scene, theme)
+        for cached in ("labels", "_place_icons"):
+            vars(self).pop(cached, None)
 
     @property
     def is_framed(self) -> bool:
@@ -86,16 +98,26 @@ class MapPainter(ABC):
 
     @cached_property
     def labels(self) -> Labels:
+        steps = self.place_labels()
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            labels: Labels = end.value
+            return labels
+
+    def place_labels(self) -> Generator[None, None, Labels]:
+        """It pauses after each name, as a large world's take seconds."""
         has_towns = self.names_towns_when_bare or self.is_framed
         taken = [*self.pins, *self.scene.turn_ends]
         scene, overlays = self.scene, self.overlays
-        labels = Labels(
-            scene, self._theme, taken, overlays.tints, self.clutter, has_towns=has_towns
-        )
+        labels = Labels(scene, self._theme, self.clutter, has_towns=has_towns)
+        yield from labels.add_names(taken, overlays.tints)
         if scene.regions and not overlays.shows_numbers:  # which long names would hide
             has_compass = self.is_framed and self.board.grid.is_hex
             compass = compass_place(scene, self.pins) if has_compass else None
-            labels.add_regions([*taken, *self._place_icons.cells], compass, overlays.countries)
+            icons = [*taken, *self._place_icons.cells]
+            yield from labels.add_regions(icons, compass, overlays.countries)
         return labels
 
     @cached_property
@@ -151,6 +173,12 @@ class MapPainter(ABC):
     def own_frame(self, scale: float) -> PictureFrame | None:
         """A frame in place of the usual title, rulers and legend."""
         return None
+
+    def features(self, box: Box) -> Iterator[Feature]:
+        """What shows in a box and may change beyond `edit_reach`, in painting order."""
+        yield from self._place_icons.features(box)
+        yield from self.overlays.features(box)
+        yield from self.labels.features(box)
 
     def edit_reach(self, window: Window) -> int:
         """How many cells away an edit in this window may show."""

@@ -1,6 +1,7 @@
 """The tileset style: any board in the user's own tiles."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -10,19 +11,35 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from tilewright import files
-from tilewright.board import Board, Place, markers
+from tilewright.board import Board, Place, Terrain, markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.queries import has_tag
-from tilewright.drawing.canvas import EMPTY_SPRITE, Canvas, Sprite, sprite_of
+from tilewright.drawing.canvas import (
+    EMPTY_SPRITE,
+    Box,
+    Canvas,
+    Feature,
+    Sprite,
+    sprite_box,
+    sprite_of,
+)
 from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.options import TilesetOptions
 from tilewright.drawing.pins import pin_sprite
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.stand_ins import remarks_on, stand_in, stand_in_masks
-from tilewright.drawing.style import LARGEST_PAINTED, SWATCH, LegendEntry, MapPainter
+from tilewright.drawing.style import (
+    LARGEST_PAINTED,
+    LEAST_EDIT_REACH,
+    SWATCH,
+    LegendEntry,
+    MapPainter,
+)
 from tilewright.errors import located
-from tilewright.grid import Cell, Geometry
+from tilewright.grid import Cell, Geometry, Window
 from tilewright.log import log
 from tilewright.scene import Scene
+from tilewright.scene.focus import MARGIN
 from tilewright.scene.scene import Pin
 from tilewright.scene.tile_layers import (
     GROUND,
@@ -30,6 +47,7 @@ from tilewright.scene.tile_layers import (
     PlacementLayer,
     Subject,
     choose_tiles,
+    choose_tiles_in,
     icon_tile,
 )
 from tilewright.scene.tileset import TRANSPOSED, UserTileset
@@ -44,9 +62,8 @@ class Arrangement(NamedTuple):
 
 def arrange(board: Board, tileset: UserTileset) -> Arrangement:
     """Choose the tiles, and log what the tileset lacks."""
+    geometry = _geometry(board, tileset)
     with files.naming(tileset.path):
-        with located("pitch"):
-            geometry = tileset.geometry(board.grid)
         layers = choose_tiles(board, tileset.rules)
     # One PDF or GIF lays its map out many times.
     if (note := remarks_on(tileset, board, layers)) and note not in tileset.logged:
@@ -55,9 +72,19 @@ def arrange(board: Board, tileset: UserTileset) -> Arrangement:
     return Arrangement(geometry, layers)
 
 
+def _geometry(board: Board, tileset: UserTileset) -> Geometry:
+    with files.naming(tileset.path), located("pitch"):
+        return tileset.geometry(board.grid)
+
+
+def _areas_on(board: Board) -> list[Terrain]:
+    return [each for each, masks in board._planes() if each.kind == "area" and masks.any()]
+
+
 class _Blits(NamedTuple):
     """One layer's cells in reading order, and each one's index into `sprites`."""
 
+    shows: str
     sprites: list[Sprite]
     cells: Numbers
     which: Numbers
@@ -69,30 +96,46 @@ class Painter(MapPainter):
     def __init__(self, scene: Scene, options: TilesetOptions) -> None:
         board = self.board = scene.board
         self._tileset = cast(UserTileset, options.tileset)
-        own, layers = arrange(board, self._tileset)
-        self._own_geometry = own
+        own = self._own_geometry = _geometry(board, self._tileset)
         longest = max(own.width, own.height)
         self._zoom = zoom = max(1, min(math.ceil(options.scale), LARGEST_PAINTED // longest))
         self.enlargement = options.scale / zoom
-        self._tile, self._stand_in = cache(self._tile_sprite), cache(self._stand_in_sprite)
-        # Places are drawn with those of every style, over tints and routes.
-        self._layers = [self._blits(each) for each in layers if not each.shows.startswith("place")]
-        contents = (placed for layer in layers for placed in layer.contents)
-        self._shown = [each for each in contents if len(each.cells) and each.subject != GROUND]
         # How far beyond its cell a tile may show.
         sizes = (max(image.size) for image in self._tileset.images.values())
         overhang = max(sizes, default=0) + max(map(abs, self._tileset.offset))
         self._reach = zoom * max(0, overhang - min(own.width, own.height))
+        self._reach_in_cells = math.ceil(self._reach / zoom / min(own.width, own.height, own.pitch))
         shape = CellShape(
             Geometry(board.grid, zoom * own.width, zoom * own.height, zoom * own.pitch)
         )
         super().__init__(scene, options, shape, self._pins(scene))
+        self._tile = shape.cached("tile", self._tile_sprite)
+        self._stand_in = shape.cached("stand-in", self._stand_in_sprite)
+        self._part, layers = self._choose_tiles()
+        # Places are drawn with those of every style, over tints and routes.
+        self._layers = [self._blits(each) for each in layers if not each.shows.startswith("place")]
+        contents = (placed for layer in layers for placed in layer.contents)
+        self._shown = [each for each in contents if len(each.cells) and each.subject != GROUND]
+
+    def _choose_tiles(self) -> tuple[Excerpt, list[PlacementLayer]]:
+        """What the tileset lacks is not logged for a part of the map."""
+        scene, board, tileset = self.scene, self.board, self._tileset
+        if scene.focus is None:
+            return scene.part, arrange(board, tileset).layers
+        part = Excerpt(board, scene.focus.cells_to_read(board, MARGIN + self._reach_in_cells))
+        uses = Counter(map(tileset.rules.terrain_key, scene.basis.fact(_areas_on)))
+        shared = scene.facts["shared tiles"] = {key for key in uses if key and uses[key] > 1}
+        with files.naming(tileset.path):
+            return part, choose_tiles_in(part, tileset.rules, shared)
+
+    def edit_reach(self, window: Window) -> int:
+        return LEAST_EDIT_REACH + self._reach_in_cells
 
     def _pins(self, scene: Scene) -> dict[Cell, Pin]:
         """For the markers that no tile shows. A door shows its lock, and houses their town."""
         board, rules = scene.board, self._tileset.rules
-        is_door = has_tag(board, "door")
-        is_town = has_tag(board, "town")
+        is_door = scene.pinned_part.plane(has_tag, "door")
+        is_town = scene.pinned_part.plane(has_tag, "town")
         key_of, tiled_ends = cache(rules.marker_key), set[Cell]()
         varieties = {name: board.attribute(name) for name in board.attribute_names}
 
@@ -136,23 +179,32 @@ class Painter(MapPainter):
                 )
         cells = np.concatenate([placed.cells for placed in layer.contents])
         order = np.argsort(cells, kind="stable")
-        return _Blits(sprites, cells[order], np.concatenate(which)[order])
+        return _Blits(layer.shows, sprites, cells[order], np.concatenate(which)[order])
 
     def paint_map(self, canvas: Canvas) -> None:
-        shape, grid = self.shape, self.board.grid
-        window = shape.cells_under(canvas.box, self._reach)
         for layer in self._layers:
-            band = slice(*layer.cells.searchsorted(np.multiply(window[::2], grid.cols)))
-            rows, cols = np.divmod(layer.cells[band], grid.cols)
-            is_near = (cols >= window.left) & (cols < window.right)
-            which, (xs, ys) = (
-                layer.which[band][is_near],
-                shape.corners(rows[is_near], cols[is_near]),
-            )
-            if grid._layout_table.staggers_cols:  # every other hex of a row lies nearer
-                order = np.argsort(ys, kind="stable")
-                which, xs, ys = which[order], xs[order], ys[order]
-            canvas.blit_each(layer.sprites, which, xs, ys)
+            canvas.blit_each(layer.sprites, *self._near(layer, canvas.box))
+
+    def features(self, box: Box) -> Iterator[Feature]:
+        """A tile of furniture depends on the length of its piece."""
+        for layer in (each for each in self._layers if each.shows == "furniture"):
+            for index, x, y in zip(*self._near(layer, box), strict=True):
+                yield Feature(sprite_box(layer.sprites[index], x, y), layer.sprites[index])
+        yield from super().features(box)
+
+    def _near(self, layer: _Blits, box: Box) -> tuple[Numbers, Numbers, Numbers]:
+        """The indices and the corners of the sprites that may show in a box, in painting order."""
+        shape, grid, (top, left, *_) = self.shape, self._part.board.grid, self._part.window
+        window = shape.cells_under(box, self._reach).moved(-top, -left)
+        band = slice(*layer.cells.searchsorted(np.multiply(window[::2], grid.cols)))
+        rows, cols = np.divmod(layer.cells[band], grid.cols)
+        is_near = (cols >= window.left) & (cols < window.right)
+        which = layer.which[band][is_near]
+        xs, ys = shape.corners(rows[is_near] + top, cols[is_near] + left)
+        if grid._layout_table.staggers_cols:  # every other hex of a row lies nearer
+            order = np.argsort(ys, kind="stable")
+            return which[order], xs[order], ys[order]
+        return which, xs, ys
 
     def legend(self, zoom: float) -> Iterator[LegendEntry]:
         size, swatches = round(SWATCH * zoom), dict[str, Image.Image]()

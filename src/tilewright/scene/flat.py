@@ -18,17 +18,35 @@ BLOCKED_SHADE = 0.65
 COST_DIGITS = range(2, 10)
 
 
-def ground_colors(board: Board, part: Part = EVERYWHERE) -> NDArray[np.uint8]:
-    """Bare floor, darker where a cell has an entry cost of its own."""
+def ground_colors(
+    board: Board, part: Part = EVERYWHERE, span: tuple[float, float] | None = None
+) -> NDArray[np.uint8]:
+    """Bare floor, darker where a cell has an entry cost of its own.
+
+    The shades cover the costs in `part`, unless the `cost_span` of a larger map is given.
+    """
     colors = np.full((*board.has_attribute(ENTRY_COST)[part].shape, 3), palette.FLOOR, np.uint8)
     costs = own_costs(board, part)
     if costs is not None:
-        is_priced = np.isfinite(costs) & (costs > 0)
-        weights = np.log(costs, where=is_priced, out=np.zeros(costs.shape))
-        shares = (weights - weights.min()) / (np.ptp(weights) or 1)
+        is_priced, weights = _weights(costs)
+        least, spread = span or (weights.min(), np.ptp(weights))
+        shares = ((weights - least) / (spread or 1)).clip(0, 1)
         colors[:] = colors + shares[..., None] * np.subtract(COSTLIEST_GROUND, palette.FLOOR)
         colors[~is_priced] = palette.WALL_COLOR
     return colors
+
+
+def _weights(costs: NDArray[np.float64]) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
+    is_priced = np.isfinite(costs) & (costs > 0)
+    return is_priced, np.log(costs, where=is_priced, out=np.zeros(costs.shape))
+
+
+def cost_span(board: Board) -> tuple[float, float] | None:
+    """The least logarithm of a cell's cost, and how much more the greatest is."""
+    if (costs := own_costs(board)) is None:
+        return None
+    weights = _weights(costs)[1]
+    return float(weights.min()), float(np.ptp(weights))
 
 
 def own_costs(board: Board, part: Part = EVERYWHERE) -> NDArray[np.float64] | None:

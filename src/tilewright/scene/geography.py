@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from tilewright._kernels.traversal import bfs, label_components
 from tilewright.board import Board, markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.queries import has_numbers
 from tilewright.grid import Cell, Flags, Grid
 from tilewright.grid.block import Block
-from tilewright.scene.palette import COUNTRY_COLORS
+from tilewright.scene.palette import COUNTRY_COLORS, Color
 from tilewright.scene.tint import NO_REGION, Tint
 
 REGION_ATTRIBUTES = (markers.COUNTRY, *markers.FEATURE_NAMES)
@@ -82,6 +83,15 @@ class Regions:
         return found
 
     @cached_property
+    def colors(self) -> dict[str, Color]:
+        """By name, if they are drawn as countries."""
+        return _country_colors(self)
+
+    @cached_property
+    def tint(self) -> Tint:
+        return country_tint(self, self.colors)
+
+    @cached_property
     def _links(self) -> Numbers:
         """Each cell's neighbors within its region, and -1 for the others."""
         table, numbers = self.grid._neighbor_table(), self.numbers.ravel()
@@ -97,14 +107,24 @@ class Regions:
         return label_components(self._links, self._is_member)
 
 
-def regions_on(board: Board) -> dict[str, Regions]:
+def regions_on(board: Board, attributes: Iterable[str] = REGION_ATTRIBUTES) -> dict[str, Regions]:
     """By attribute, for those that name any. An attribute of numbers is the user's own."""
     found = {}
-    for name in REGION_ATTRIBUTES:
+    for name in attributes:
         if name in board.attribute_names and (texts := board.attribute(name)).dtype.kind == "O":
             is_set = board.has_attribute(name).copy()
             found[name] = Regions(board.grid, texts[is_set].tolist(), is_set)
     return {name: regions for name, regions in found.items() if regions.names}
+
+
+def has_same_regions(part: Excerpt, attribute: str, known: Regions | None) -> bool:
+    """Whether regions that were found on the whole map still hold for a part of it."""
+
+    def names(regions: Regions | None, cells: tuple[slice, ...]) -> object:
+        return np.array([*regions.names, ""], object)[regions.numbers[cells]] if regions else ""
+
+    found = regions_on(part.board, [attribute]).get(attribute)
+    return bool(np.all(names(found, ()) == names(known, part.window.slices)))
 
 
 def side_rivers(board: Board, block: Block) -> NDArray[np.int64]:
@@ -127,7 +147,7 @@ def named_cells(board: Board, among: Flags | bool = True) -> Iterator[tuple[Cell
         yield cell, str(board.attribute(markers.NAME)[cell]), bool(ranks[index] >= markers.CASTLE)
 
 
-def country_tint(countries: Regions) -> Tint:
+def _country_colors(countries: Regions) -> dict[str, Color]:
     """Greedy graph coloring, in which neighbors differ in hue, and the colors are used evenly.
 
     Ties go by a hash of the name, so that most countries keep their color as a fog lifts.
@@ -140,9 +160,19 @@ def country_tint(countries: Regions) -> Tint:
             for others in (touching, facing)
         )
         alike = Counter((each + step) % count for each in beside for step in (-1, 1))
-        first = zlib.crc32(ascii(countries.names[country]).encode())
+        first = _first_choice(countries.names[country])
         ranks = [(beside[n], near[n], alike[n], uses[n], (n - first) % count) for n in range(count)]
         chosen[country] = ranks.index(min(ranks))
         uses[chosen[country]] += 1
-    colors = {country: "#" + bytes(COUNTRY_COLORS[n]).hex() for country, n in chosen.items()}
-    return Tint(countries.numbers, countries.names, borders=True, colors=colors)
+    return {countries.names[country]: COUNTRY_COLORS[n] for country, n in chosen.items()}
+
+
+def _first_choice(name: str) -> int:
+    return zlib.crc32(ascii(name).encode()) % len(COUNTRY_COLORS)
+
+
+def country_tint(countries: Regions, colors: Mapping[str, Color]) -> Tint:
+    """A country that is too new to have a color gets the one that it would choose first."""
+    chosen = (colors.get(name, COUNTRY_COLORS[_first_choice(name)]) for name in countries.names)
+    codes = ["#" + bytes(color).hex() for color in chosen]
+    return Tint(countries.numbers, countries.names, borders=True, colors=codes)

@@ -1,16 +1,17 @@
 """What is to be drawn or saved: a board, with the routes and other results that lie over it."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import digits
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Room
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.markers import (
     BASE_MARKER,
     COUNTRY,
@@ -29,6 +30,7 @@ from tilewright.options import Options, option
 from tilewright.routing import Field, Route, Wave
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.search import Search, check_same_trip
+from tilewright.scene.focus import Focus
 from tilewright.scene.fog import Fog, Visibility, known_board
 from tilewright.scene.geography import Regions, country_tint, regions_on
 from tilewright.scene.heat import Heat
@@ -39,6 +41,7 @@ from tilewright.sight import Sight
 
 Role = Literal["start", "goal", "base", "other", "route"]
 Others = Literal["enemies", "avoided"]
+Answer = TypeVar("Answer")
 ROLES = get_args(Role)  # most important first
 
 LONGEST_LABEL = 3
@@ -64,7 +67,8 @@ class Scene:
     """`routes` includes those of the wave and the searches.
 
     The players' board lists no rooms, so see `shown_rooms`. Once a scene is `under_fog`, its board
-    holds only what is known, and `whole_board` is the one that it had.
+    holds only what is known, and `whole_board` is the one that it had. With a `focus`, only some
+    cells will be painted.
     """
 
     board: Board
@@ -79,6 +83,7 @@ class Scene:
     tints: tuple[Tint, ...] = ()
     fog: Visibility | None = None
     whole_board: Board | None = None
+    focus: Focus | None = None
 
     @classmethod
     def of(cls, board: Board, results: Iterable[object]) -> "Scene":
@@ -202,6 +207,40 @@ class Scene:
         return self.whole_board is not None
 
     @cached_property
+    def part(self) -> Excerpt:
+        """All that a style has to read: the whole map, or the cells around the focus."""
+        return Excerpt(self.board, self.focus and self.focus.cells_to_read(self.board))
+
+    @cached_property
+    def pinned_part(self) -> Excerpt:
+        """Where pins and icons are wanted. Names keep clear of them, so a basis needs them all."""
+        return Excerpt(self.board) if self.basis is self else self.part
+
+    @property
+    def basis(self) -> "Scene":
+        """The scene that answers for the whole map. It may be a few edits behind this one."""
+        return (self.focus and self.focus.basis) or self
+
+    def fact(self, question: Callable[..., Answer], *arguments: Hashable) -> Answer:
+        """`question(board, *arguments)`, for what a style must know of the whole map."""
+        key, basis = (question, *arguments), self.basis
+        if key not in basis.answers:
+            basis.answers[key] = question(basis.board, *arguments)
+        answer: Answer = basis.answers[key]
+        self.facts[key] = answer
+        return answer
+
+    @cached_property
+    def answers(self) -> dict[tuple[Any, ...], Any]:
+        """To all that was asked of it as a basis."""
+        return {}
+
+    @cached_property
+    def facts(self) -> dict[Hashable, object]:
+        """Those that its picture rests on. If one changes, any pixel may."""
+        return {}
+
+    @cached_property
     def is_known(self) -> Flags:
         """The cells on which anything may be drawn."""
         if self.fog is None or not self.is_under_fog:
@@ -219,6 +258,8 @@ class Scene:
     @cached_property
     def is_dungeon(self) -> bool:
         """Under fog no unseen cell decides it. That a map is made of rooms is no secret."""
+        if self.basis is not self:
+            return self.basis.is_dungeon
         board = self.board
         has_rooms = bool(self.shown_rooms or (self.whole_board or board).rooms)
         if self.is_under_fog and has_rooms and not board.grid.is_hex:
@@ -226,16 +267,21 @@ class Scene:
         return is_dungeon(board, has_rooms=has_rooms)
 
     @cached_property
-    def regions(self) -> dict[str, Regions]:
+    def regions(self) -> Mapping[str, Regions]:
         """The countries and the named features, by their attribute."""
-        return regions_on(self.board)
+        return self.focus.regions if self.focus else regions_on(self.board)
 
     @cached_property
     def countries(self) -> Tint | None:
-        """The board's own tint, which any that is given replaces."""
-        if self.tints or COUNTRY not in self.regions:
+        """The board's own tint, which any that is given replaces. It covers `pinned_part`."""
+        whole = self.regions.get(COUNTRY)
+        if self.tints or self.basis is self:
+            return None if self.tints or whole is None else whole.tint
+        if (near := regions_on(self.part.board, [COUNTRY]).get(COUNTRY)) is None:
             return None
-        return country_tint(self.regions[COUNTRY])
+        tint = country_tint(near, whole.colors if whole else {})
+        self.facts.update({(COUNTRY, name): tint._color_of(n) for n, name in tint._names.items()})
+        return tint
 
     def _cells_of_results(self) -> NDArray[np.bool_]:
         is_drawn = self.route_mask.copy()
@@ -285,6 +331,8 @@ class Scene:
         Players see those that have a public marker, as the rest may be an ambush.
         """
         is_there = np.zeros(self.board.shape, bool)
+        if not self.routes and self.field is None:
+            return is_there
         for result in filter(None, (*self.routes, self.field)):
             if (cells := getattr(result._context, kind)) is not None:
                 is_there[cells.indices] = True
@@ -320,7 +368,7 @@ class Scene:
 
     def pins_off_towns(self) -> dict[Cell, Pin]:
         """A town shows as its houses and its name, so markers that say no more are left out."""
-        is_town = has_tag(self.board, "town")
+        is_town = self.pinned_part.plane(has_tag, "town")
         is_named = self.board.has_attribute(NAME)
 
         def is_shown(marker: str, cell: Cell) -> bool:
@@ -335,11 +383,10 @@ class Scene:
         `is_shown` picks among the markers, by name and cell. A start or goal hides any other there.
         """
         pins: dict[Cell, Pin] = {}
-        for name in sorted(self.board.markers, key=_rank):
+        for name, cells in sorted(self.pinned_part.markers.items(), key=lambda it: _rank(it[0])):
             if self.moves is None or name != UNIT_MARKER:  # units that move are tokens
-                cells = self.board.markers[name]
                 shown = [cell for cell in cells if is_shown is None or is_shown(name, cell)]
-                pins.update(dict.fromkeys(shown, _pin_of(name)))
+                pins.update(dict.fromkeys(shown, _pin_of(name)) if shown else ())
         starts = [route.start for route in self.routes]
         goals = [route.goal for route in self.routes]
         for search in filter(None, (self.wave, *self.searches)):

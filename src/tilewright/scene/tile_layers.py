@@ -1,7 +1,7 @@
 """Chooses the user's tiles for a board: the layers that a picture and a Tiled map both show."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from tilewright.board import OPEN, Board, Terrain, markers
 from tilewright.board.brushes import area_masks
+from tilewright.board.excerpt import Excerpt
 from tilewright.errors import InputError
-from tilewright.grid import Cells, Flags, Grid
+from tilewright.grid import Cell, Flags, Grid
 from tilewright.scene.autotiling import (
     HASH_RANGE,
     HEX_COUNT,
@@ -69,7 +70,14 @@ class PlacementLayer(NamedTuple):
 
 def choose_tiles(board: Board, rules: TileRules) -> list[PlacementLayer]:
     """From the bottom up. Markers and places that have no tile are left to the overlays."""
-    chooser = _Chooser(board, rules)
+    return choose_tiles_in(Excerpt(board), rules, ())
+
+
+def choose_tiles_in(
+    part: Excerpt, rules: TileRules, shared: Container[str | None]
+) -> list[PlacementLayer]:
+    """Cells are numbered within the excerpt. `shared` keys serve several areas of the whole map."""
+    board, chooser = part.board, _Chooser(part, rules, shared)
     ground, terrains = chooser.ground(), list(chooser.terrains())
     layers = [PlacementLayer(f"terrain:{OPEN}", [ground])]
     if rules.by_depth:
@@ -113,8 +121,9 @@ def _by_depth(
 
 
 class _Chooser:
-    def __init__(self, board: Board, rules: TileRules) -> None:
-        self._board, self._grid, self._rules = board, board.grid, rules
+    def __init__(self, part: Excerpt, rules: TileRules, shared: Container[str | None]) -> None:
+        self._part, self._board, self._grid = part, part.board, part.board.grid
+        self._rules, self._shared = rules, shared
 
     def ground(self) -> TilePlacement:
         """It lies under everything. A set gives it a border wherever it is covered."""
@@ -149,7 +158,8 @@ class _Chooser:
             is_set = key is not None and len(self._choices(key)) > 1
             if terrain.kind == "area" and (is_set or key is None):
                 alike = [each for each in keys if key and keys[each] == key and each.kind == "area"]
-                masks = self._joined(masks, [self._present[each] for each in alike])
+                is_shared = len(alike) > 1 or key in self._shared
+                masks = self._joined(masks, [self._present[each] for each in alike if is_shared])
             elif terrain.kind == "line" and is_set and not self._grid.is_hex:
                 masks = _without_diagonals(self._grid, masks)
             yield self._place(Subject("terrain", terrain.name), key, np.flatnonzero(masks), masks)
@@ -157,7 +167,7 @@ class _Chooser:
     def _joined(self, masks: Masks, alike: list[Masks]) -> Masks:
         """An area goes on into those that share its tiles, and past the map's edge."""
         sides = masks.copy()
-        if len(alike) > 1:
+        if alike:
             sides |= area_masks(self._grid, np.any(alike, axis=0), edges_continue=False)
         if self._rules.edges_continue:
             sides |= self._off_map
@@ -183,23 +193,28 @@ class _Chooser:
 
     def markers(self) -> Iterator[TilePlacement]:
         ends = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
-        for name in sorted(self._board.markers, key=lambda name: (name in ends, name)):
-            cells = np.ravel_multi_index(Cells(self._board.markers[name]).indices, self._grid.shape)
+        for name in sorted(self._part.markers, key=lambda name: (name in ends, name)):
+            cells = self._numbers(self._part.markers[name])
             for variety, own in self._by_attribute(name, np.sort(cells)):
                 key = self._rules.marker_key(name, variety)
                 if key is not None and not self._is_left_out(key):
                     yield self._place(Subject("marker", name, variety), key, own)
 
     def places(self) -> Iterator[TilePlacement]:
-        by_icon = defaultdict[str, list[int]](list)
-        for place in self._board.places:
-            if isinstance(place.icon, str):
-                by_icon[place.icon].append(place.cell.row * self._grid.cols + place.cell.col)
+        by_icon = defaultdict[str, list[Cell]](list)
+        for place in self._part.source.places:
+            if isinstance(place.icon, str) and self._part.holds(place.cell):
+                by_icon[place.icon].append(place.cell)
         for icon, cells in sorted(by_icon.items()):
             key = self._rules.key_for(icon)
             if key is not None and not self._is_left_out(key):
-                own, tile = np.unique(cells), icon_tile(self._rules, key)
+                own, tile = np.unique(self._numbers(cells)), icon_tile(self._rules, key)
                 yield TilePlacement(Subject("place", icon), key, own, np.full_like(own, tile))
+
+    def _numbers(self, cells: Sequence[Cell]) -> Numbers:
+        rows, cols = (np.array(cells, np.int64).reshape(-1, 2) - self._part.window[:2]).T
+        numbers: Numbers = rows * self._grid.cols + cols
+        return numbers
 
     def _by_attribute(self, name: str, cells: Numbers) -> list[tuple[str, Numbers]]:
         """These cells in groups, by their text in an attribute. Any other value counts as none."""
@@ -250,7 +265,8 @@ class _Chooser:
         picks = (counts.cumsum() - counts)[positions]
         if counts.max() > 1:
             rows, cols = np.divmod(cells, grid.cols)
-            picks += hash_cells(rows, cols, ascii(key), HASH_RANGE) % counts[positions]
+            top, left, *_ = self._part.window
+            picks += hash_cells(rows + top, cols + left, ascii(key), HASH_RANGE) % counts[positions]
         return TilePlacement(subject, key, cells, np.concatenate(choices).astype(np.int64)[picks])
 
 

@@ -48,7 +48,6 @@ SWATCH_MASKS = {"line": 0b010010, "side": 0b011100}
 
 class Painter(MapPainter):
     neatline = palette.SEPIA
-    follows_edits = True
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         scale = min(options.scale, ZOOMS[-1])

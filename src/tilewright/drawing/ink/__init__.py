@@ -1,14 +1,14 @@
 """The ink style: a dungeon as a game master draws it, with hatched rock and furniture."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from tilewright.board import Terrain
 from tilewright.board.queries import numbered_rooms
-from tilewright.drawing.canvas import Box, Canvas, Sprite, crop
+from tilewright.drawing.canvas import Box, Canvas, Feature, Sprite, crop
 from tilewright.drawing.frame import listed_pins, zoom_for
 from tilewright.drawing.ink import contents, sketch
 from tilewright.drawing.ink.contents import PlacedPiece
@@ -22,6 +22,7 @@ from tilewright.drawing.ink.ground import (
     tile_over,
 )
 from tilewright.drawing.ink.layers import CellArt, Liquid, masks_clear_of_liquids, terrain_layers
+from tilewright.drawing.ink.room_numbers import room_numbers
 from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number, symbol_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlay_theme import IllustratedTheme
@@ -31,7 +32,7 @@ from tilewright.drawing.plain import SideRivers, is_side_river
 from tilewright.drawing.registry import SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LARGEST_PAINTED, SWATCH, LegendEntry, MapPainter
-from tilewright.grid import Grid
+from tilewright.grid import Cell, Grid
 from tilewright.scene import Scene
 from tilewright.scene.palette import mix
 
@@ -62,31 +63,39 @@ class Painter(MapPainter):
         self.enlargement = max(1, size / LARGEST_PAINTED)
         shape = CellShape.of_size(board.grid, min(size, LARGEST_PAINTED))
         super().__init__(scene, options, shape, contents.pins_of(scene))
-        self._ground = GroundPainter(board, shape)
-        self._layers = terrain_layers(board)
+        self._ground = GroundPainter(board, shape, scene.part)
+        self._layers = terrain_layers(scene.part.board)
         self._cell_sprites = {
-            terrain.name: cache(partial(art.paint, shape, terrain))
+            terrain.name: shape.cached(terrain, partial(art.paint, shape, terrain))
             for terrain, art in self._layers.items()
             if isinstance(art, CellArt) and not is_side_river(terrain)
         }
-        self._side_rivers = SideRivers(board, shape)
+        self._side_rivers = SideRivers(board, shape, scene.part)
         self._masks = {
-            name: masks_clear_of_liquids(board, board.terrains[name], self._layers)
-            for name in self._cell_sprites
+            name: masks_clear_of_liquids(scene, board.terrains[name]) for name in self._cell_sprites
         }
-        self._symbols = contents.symbols_of(board, shape)
+        self._symbols = contents.symbols_of(scene.part, shape)
         # Fixtures are cut off by the walls. The other symbols must be read, so lie over any route.
         fixtures = {cell: each for cell, each in self._symbols.items() if each.art.is_fixture}
         notes = {cell: each for cell, each in self._symbols.items() if not each.art.is_fixture}
         if shape.is_detailed:
-            notes |= contents.room_numbers(board, [*self._symbols, *self.pins])
-        self._fixtures = CellSprites(fixtures, shape, partial(symbol_sprite, shape))
-        self._notes = CellSprites(notes, shape, partial(symbol_sprite, shape))
-        self._pieces = dict(contents.pieces_of(board))
-        self._furniture = CellSprites(self._pieces, shape, partial(piece_sprite, shape))
-        self._longest_piece = max(
-            (max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1
-        )
+            notes |= room_numbers(scene, [*self._symbols, *self.pins], self._taken_in)
+        draw_symbol = shape.cached("symbol", partial(symbol_sprite, shape))
+        self._fixtures = CellSprites(fixtures, shape, draw_symbol)
+        self._notes = CellSprites(notes, shape, draw_symbol)
+        self._pieces = contents.pieces_to_draw(scene)
+        draw_piece = shape.cached("piece", partial(piece_sprite, shape))
+        self._furniture = CellSprites(self._pieces, shape, draw_piece)
+        longest = max((max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1)
+        self._piece_reach, self._symbol_reach = (longest + 1) * shape.size + 2, 2 * shape.size + 2
+
+    def _taken_in(self, scene: Scene) -> list[Cell]:
+        return [*contents.symbols_of(scene.part, self.shape), *contents.pins_of(scene)]
+
+    def features(self, box: Box) -> Iterator[Feature]:
+        yield from self._furniture.features(box, self._piece_reach)
+        yield from self._notes.features(box, self._symbol_reach)
+        yield from super().features(box)
 
     def paint_map(self, canvas: Canvas) -> None:
         self.paint_paper(canvas)
@@ -99,7 +108,7 @@ class Painter(MapPainter):
         canvas.pixels[:] = tile_over(paper_texture(), canvas.box)
 
     def paint_labels(self, canvas: Canvas) -> None:
-        self._notes.paint(canvas, 2 * self.shape.size + 2)
+        self._notes.paint(canvas, self._symbol_reach)
 
     def _paint_cells(self, canvas: Canvas, depth: Depth) -> None:
         shape = self.shape
@@ -112,11 +121,10 @@ class Painter(MapPainter):
                 )
 
     def _furnish(self, floor: Canvas) -> None:
-        shape = self.shape
         self._paint_cells(floor, "on the floor")
         self._side_rivers.paint(floor)
-        self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
-        self._fixtures.paint(floor, 2 * shape.size + 2)
+        self._furniture.paint(floor, self._piece_reach)
+        self._fixtures.paint(floor, self._symbol_reach)
 
     def own_frame(self, scale: float) -> InkFrame:
         zoom = zoom_for(self.box, scale, screen_width=1600)

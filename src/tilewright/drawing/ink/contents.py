@@ -1,23 +1,24 @@
-"""What stands where in a level: furniture, doors, stairs, marks and room numbers."""
+"""What stands where in a level: furniture, doors, stairs and marks."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.furniture import PIECES
-from tilewright.board.queries import cells_where, has_tag, numbered_rooms
+from tilewright.board.queries import cells_where, has_tag
 from tilewright.board.secrets import places_to_draw, secret_cells, secret_corridors
-from tilewright.board.terrain import OPEN
 from tilewright.drawing.ink import symbols
 from tilewright.drawing.ink.layers import terrain_layers
 from tilewright.drawing.ink.symbols import Symbol, SymbolArt
 from tilewright.drawing.shape import CellShape
-from tilewright.grid import Cell, Cells, Flags, Grid, Window
+from tilewright.grid import Cell, Flags, Grid, Window
 from tilewright.grid.block import Block
 from tilewright.scene.scene import Pin, Scene
 
@@ -59,29 +60,36 @@ def angle_toward_floor(is_wall: Flags, shape: CellShape, cell: tuple[int, int]) 
 def terrain_symbols(
     masks: NDArray[Any], is_wall: Flags, shape: CellShape, art: SymbolArt
 ) -> dict[Cell, Symbol]:
+    return _symbols_on(cells_where(masks), is_wall, shape, art)
+
+
+def _symbols_on(
+    cells: list[Cell], is_wall: Flags, shape: CellShape, art: SymbolArt
+) -> dict[Cell, Symbol]:
     return {
         cell: Symbol(art, angle_toward_floor(is_wall, shape, cell) if art.is_fixture else 0)
-        for cell in cells_where(masks)
+        for cell in cells
     }
 
 
-def _cells_lettered_secret(board: Board) -> list[Cell]:
+def _cells_lettered_secret(part: Excerpt) -> list[Cell]:
     """A town or a place has a ring instead, unless it lies in a secret corridor."""
-    whole_map = Block(board.grid, board.grid.window, 0)
-    is_secret = secret_cells(board, whole_map)
-    if ringed := [each.cell for each in places_to_draw(board) if is_secret[each.cell]]:
-        is_secret[Cells(ringed).indices] = False
-        is_secret |= secret_corridors(board, whole_map)
-    return cells_where(is_secret)
+    board = part.source
+    cells = part.cells_where(secret_cells(board, Block(board.grid, part.window, 0)))
+    if ringed := cells and {each.cell for each in places_to_draw(board)}.intersection(cells):
+        is_corridor = part.spread(secret_corridors(board, Block(board.grid, part.window, 0)))
+        return [cell for cell in cells if cell not in ringed or is_corridor[cell]]
+    return cells
 
 
-def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
-    is_wall = has_tag(board, "wall")
-    found = dict.fromkeys(_cells_lettered_secret(board), Symbol(symbols.secret_passage))
-    for terrain, art in terrain_layers(board).items():
+def symbols_of(part: Excerpt, shape: CellShape) -> dict[Cell, Symbol]:
+    board, is_wall = part.source, part.plane(has_tag, "wall")
+    found = dict.fromkeys(_cells_lettered_secret(part), Symbol(symbols.secret_passage))
+    for terrain, art in terrain_layers(part.board).items():
         if isinstance(art, SymbolArt):
-            found |= terrain_symbols(board.masks(terrain.name), is_wall, shape, art)
-    for marker, cells in board.markers.items():
+            present = part.cells_where(part.board.masks(terrain.name))
+            found |= _symbols_on(present, is_wall, shape, art)
+    for marker, cells in part.markers.items():
         number = marker.partition(":")[2]
         for cell in cells:
             if markers.is_key(marker):
@@ -100,7 +108,7 @@ def symbols_of(board: Board, shape: CellShape) -> dict[Cell, Symbol]:
 
 def pins_of(scene: Scene) -> dict[Cell, Pin]:
     """Markers that have a symbol get no pin, and nor does a start or a goal on stairs."""
-    has_stairs = has_tag(scene.board, "stairs")
+    has_stairs = scene.pinned_part.plane(has_tag, "stairs")
 
     def is_shown(marker: str, cell: Cell) -> bool:
         if marker in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
@@ -110,31 +118,36 @@ def pins_of(scene: Scene) -> dict[Cell, Pin]:
     return scene.pins(is_shown)
 
 
-def room_numbers(board: Board, taken: list[Cell]) -> dict[Cell, Symbol]:
-    """Each room's number, on the clear floor that is nearest to the room's middle."""
-    clutter = board.has_attribute(markers.FURNITURE) * 2 + (board.masks(OPEN) == 0)
-    clutter += 4 * has_tag(board, "wall")
-    if markers.FURNITURE in board.attribute_names:  # chairs stand around a table
-        is_table = board.attribute(markers.FURNITURE) == "table"
-        for side in board.grid._straight_sides:
-            clutter += board.grid._neighbor_plane(is_table, side, outside=False)
-    for cell in (*taken, *(place.cell for place in board.places)):
-        clutter[cell] += 4
-    numbers = {}
-    for number, room in enumerate(numbered_rooms(board), start=1):
-        cells = room.cells.array
-        off_middle = ((cells - cells.mean(axis=0)) ** 2).sum(axis=1)
-        best = np.lexsort((off_middle, clutter[room.cells.indices]))[0]
-        numbers[Cell(*cells[best].tolist())] = Symbol(symbols.room_number, text=str(number))
-    return numbers
-
-
 def pieces_of(board: Board) -> Iterator[tuple[Cell, PlacedPiece]]:
     """Each piece of furniture, with its top left cell. A large one is a rectangle of cells."""
+    return _pieces_in(Excerpt(board))
+
+
+def pieces_to_draw(scene: Scene) -> dict[Cell, PlacedPiece]:
+    """Shadows overlap, so a part of the map keeps the order that the whole has."""
+    pieces = list(_pieces_in(scene.part))
+    if pieces and not scene.part.is_whole:
+        ranks = scene.basis.fact(_furniture_ranks)
+        pieces.sort(key=lambda placed: ranks.get(placed[1].name, len(ranks)))
+    return dict(pieces)
+
+
+def _furniture_ranks(board: Board) -> dict[str, int]:
+    """Each name's place in the order in which they first appear."""
+    if markers.FURNITURE not in board.attribute_names:
+        return {}
+    names = board.attribute(markers.FURNITURE)[board.has_attribute(markers.FURNITURE)].tolist()
+    return {str(name): rank for rank, name in enumerate(dict.fromkeys(names))}
+
+
+def _pieces_in(part: Excerpt) -> Iterator[tuple[Cell, PlacedPiece]]:
+    board = part.source
     cells_by_name: dict[str, dict[Cell, None]] = defaultdict(dict)
-    for cell in cells_where(board.has_attribute(markers.FURNITURE)):
-        cells_by_name[str(board.attribute(markers.FURNITURE)[cell])][cell] = None
-    is_wall = has_tag(board, "wall")
+    if not (cells := part.cells_where(part.board.has_attribute(markers.FURNITURE))):
+        return
+    names, is_wall = board.attribute(markers.FURNITURE), part.plane(has_tag, "wall")
+    for cell in cells:
+        cells_by_name[str(names[cell])][cell] = None
     for name, unclaimed in cells_by_name.items():
         size = PIECES[name].size if name in PIECES else None
         is_large = size != (1, 1) and not board.grid.is_hex
@@ -144,8 +157,8 @@ def pieces_of(board: Board) -> Iterator[tuple[Cell, PlacedPiece]]:
             spot = Window(*corner, corner.row + 1, corner.col + 1)
             if is_large:
                 spot = _rectangle_from(corner, unclaimed, size)
-            for row, col in np.ndindex(spot.shape):
-                del unclaimed[Cell(corner.row + row, corner.col + col)]
+            for row, col in product(range(spot.top, spot.bottom), range(spot.left, spot.right)):
+                del unclaimed[Cell(row, col)]
             variant = (corner.row * 3 + corner.col * 5 + corner.row // 2) % VARIANTS
             yield (
                 corner,

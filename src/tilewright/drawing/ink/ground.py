@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.markers import DARK, ROUGH
 from tilewright.board.queries import has_tag, is_beside, is_true
 from tilewright.drawing.canvas import Box, Canvas, Sprite
@@ -46,14 +47,14 @@ HATCH_OPACITY = 225
 
 
 class GroundPainter:
-    def __init__(self, board: Board, shape: CellShape) -> None:
-        self._board = board
-        self._shape = shape
-        self._is_open = ~has_tag(board, "wall")
-        self._is_walkway = has_tag(board, "corridor")
-        self._is_rough = is_true(board, ROUGH)
-        self.is_dark = is_true(board, DARK)
-        layers = terrain_layers(board)
+    def __init__(self, board: Board, shape: CellShape, part: Excerpt | None = None) -> None:
+        """If a `part` of the board is given, no other will be painted."""
+        self._board, self._shape, part = board, shape, part or Excerpt(board)
+        self._is_open = part.spread(~has_tag(part.board, "wall"))
+        self._is_walkway = part.plane(has_tag, "corridor")
+        self._is_rough = part.plane(is_true, ROUGH)
+        self.is_dark = part.plane(is_true, DARK)
+        layers = terrain_layers(part.board)
         liquids = {each.name: art for each, art in layers.items() if isinstance(art, Liquid)}
         self._pits = [name for name, art in liquids.items() if not art.is_water]
         # Each liquid from the bottom up, with the terrains that it lies under.
@@ -61,8 +62,8 @@ class GroundPainter:
         for name, art in liquids.items():
             if art is not SHALLOWS:
                 self._liquids.setdefault(art, []).append(name)
-        self._flagstone = cache(self._draw_flagstone)
-        self._pebbles = cache(self._draw_pebbles)
+        self._flagstone = shape.cached("flagstone", self._draw_flagstone)
+        self._pebbles = shape.cached("pebbles", self._draw_pebbles)
 
     def paint(self, canvas: Canvas, furnish: Callable[[Canvas], None]) -> None:
         """`furnish` paints what stands on the floor, and so is cut off by the walls."""

@@ -1,6 +1,6 @@
 """The ink style's one table of terrain art, for pictures, the legend and Tiled maps alike."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from tilewright.drawing.ink.symbols import SymbolArt
 from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.procedural import ColorRamp, shade
 from tilewright.drawing.shape import CellShape
+from tilewright.scene import Scene
 from tilewright.scene.palette import rgb
 
 GAUGE = 0.16  # half the gap between rails, in cells
@@ -147,15 +148,23 @@ def terrain_layers(board: Board) -> dict[Terrain, TerrainArt]:
     return {terrain: art_of(terrain) for terrain in present}
 
 
-def masks_clear_of_liquids(
-    board: Board, terrain: Terrain, layers: Mapping[Terrain, TerrainArt]
-) -> MaskPlane:
-    """Liquids are drawn first, so an area must leave out those of `layers` that lie over it."""
-    masks = board.masks(terrain.name)
-    for other, art in layers.items() if terrain.kind == "area" else ():
-        if isinstance(art, Liquid) and painting_rank(other) > painting_rank(terrain):
-            liquid = board.masks(other.name)
-            if np.logical_and(masks, liquid).any():
-                is_clear = (masks != 0) & (liquid == 0)
-                masks = area_masks(board.grid, is_clear, board.edges == "continue")
-    return masks
+def masks_clear_of_liquids(scene: Scene, terrain: Terrain) -> MaskPlane:
+    """Liquids are drawn first, so an area must leave out those that lie over it."""
+    board, part = scene.board, scene.part
+    if terrain.kind != "area" or not (liquids := scene.fact(_liquids_over, terrain)):
+        return board.masks(terrain.name)
+    is_clear = part.board.masks(terrain.name) != 0
+    for name in liquids:
+        is_clear &= part.board.masks(name) == 0
+    return part.spread(area_masks(part.board.grid, is_clear, board.edges == "continue"))
+
+
+def _liquids_over(board: Board, terrain: Terrain) -> list[str]:
+    """Those that cover some of its cells."""
+    return [
+        other.name
+        for other, masks in board._planes()
+        if isinstance(art_of(other), Liquid)
+        and painting_rank(other) > painting_rank(terrain)
+        and np.logical_and(board.masks(terrain.name), masks).any()
+    ]

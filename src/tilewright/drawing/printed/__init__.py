@@ -4,26 +4,27 @@
 the pens in `pens`. Nothing depends on gray: only the edges of strokes have any.
 """
 
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board.queries import has_terrain, numbered_rooms
-from tilewright.drawing.canvas import Canvas, Sprite
+from tilewright.drawing.canvas import Box, Canvas, Feature, Sprite
 from tilewright.drawing.compass import compass_place, compass_rose
 from tilewright.drawing.frame import listed_pins
 from tilewright.drawing.ink import contents
 from tilewright.drawing.ink.contents import PlacedPiece
 from tilewright.drawing.ink.furniture import piece_body
+from tilewright.drawing.ink.room_numbers import room_numbers
 from tilewright.drawing.ink.symbols import SYMBOL_ART, Symbol, room_number
 from tilewright.drawing.lettering import text_sprite
 from tilewright.drawing.options import PictureOptions
 from tilewright.drawing.overlays import CellSprites
 from tilewright.drawing.printed import marks, miniature
 from tilewright.drawing.printed.frame import PrintFrame
-from tilewright.drawing.printed.layers import looks_of
+from tilewright.drawing.printed.layers import looks_of, marks_on
 from tilewright.drawing.printed.legend import terrain_entries
 from tilewright.drawing.printed.miniature import MiniaturePainter
 from tilewright.drawing.printed.pens import Pens
@@ -39,10 +40,11 @@ from tilewright.drawing.printed.theme import (
 from tilewright.drawing.registry import HEX_SIZE, SQUARE_SIZE
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LARGEST_PAINTED, SWATCH, LegendEntry, MapPainter
-from tilewright.grid import Grid, Window
+from tilewright.grid import Cell, Grid, Window
 from tilewright.scene import Scene, captions, flat
 from tilewright.scene.heat import short_number
 from tilewright.scene.palette import BLACK, WHITE
+from tilewright.scene.scene import Pin
 
 # At scale 1 cells have their usual size, or less so that the map's longer side fits.
 LONGEST_SIDE = 8192
@@ -60,6 +62,17 @@ def cell_size(scene: Scene) -> int:
     return max(1, min(usual, LONGEST_SIDE // max(grid.shape)))
 
 
+def _pins(scene: Scene, shape: CellShape) -> dict[Cell, Pin]:
+    has_symbols = scene.is_dungeon and shape.is_detailed
+    return contents.pins_of(scene) if has_symbols else scene.pins_off_towns()
+
+
+def _symbols(scene: Scene, shape: CellShape, pins: Mapping[Cell, Pin]) -> dict[Cell, Symbol]:
+    """Outside a dungeon, markers have pins instead."""
+    found = contents.symbols_of(scene.part, shape) if shape.is_detailed else {}
+    return found if scene.is_dungeon else {at: each for at, each in found.items() if at not in pins}
+
+
 class Painter(MapPainter):
     theme = PrintTheme
     paper = WHITE
@@ -68,14 +81,13 @@ class Painter(MapPainter):
         board, size = scene.board, options.scale * cell_size(scene)
         self.enlargement = max(1, size / LARGEST_PAINTED)
         shape = CellShape.of_size(board.grid, min(size, LARGEST_PAINTED))
-        has_symbols = scene.is_dungeon and shape.is_detailed
-        pins = contents.pins_of(scene) if has_symbols else scene.pins_off_towns()
-        super().__init__(scene, options, shape, pins)
+        super().__init__(scene, options, shape, _pins(scene, shape))
         self.overlays.shows_heat = False  # so the legend has no scale of colors
         self._options = options
-        self._pens, self._looks = Pens.for_map(shape), looks_of(board)
+        part, self._pens = scene.part, Pens.for_map(shape)
+        self._looks = looks_of(part.board, scene.fact(marks_on))
         # A ruled border would close the gates in a maze's outer wall.
-        is_fenced = has_terrain(board, lambda each: each.kind == "side" and each.impassable)
+        is_fenced = has_terrain(part.board, lambda each: each.kind == "side" and each.impassable)
         self.overhangs_edge = bool(is_fenced[[0, -1]].any() and is_fenced[:, [0, -1]].any())
         self.neatline = None if self.overhangs_edge else BLACK
         self._beads = RouteBeads(scene, self._pens)
@@ -83,13 +95,14 @@ class Painter(MapPainter):
         self._terrain: TerrainPainter | MiniaturePainter
         if shape.is_detailed:
             self._terrain = TerrainPainter(
-                board, self._looks, self._pens, is_dungeon=scene.is_dungeon, is_numbered=is_numbered
+                part, self._looks, self._pens, is_dungeon=scene.is_dungeon, is_numbered=is_numbered
             )
         else:
-            self._terrain = MiniaturePainter(board, self._looks, self._pens)
+            self._terrain = MiniaturePainter(scene, self._looks, self._pens)
         self._place_contents()
-        self._costs = flat.own_costs(board) if shape.is_detailed else None
-        self._cost_sprite = cache(self._draw_cost)
+        costs = flat.own_costs(part.board) if shape.is_detailed else None
+        self._costs = None if costs is None else part.spread(costs)
+        self._cost_sprite = shape.cached("cost", self._draw_cost)
         # A bare or numbered map is for play, where a compass would be in the way.
         is_for_show = self.is_framed and not is_numbered
         has_sea = board.grid.is_hex and shape.is_detailed and not scene.is_dungeon
@@ -100,25 +113,32 @@ class Painter(MapPainter):
         )
 
     def _place_contents(self) -> None:
-        board, shape, pens = self.board, self.shape, self._pens
-        self._symbols = contents.symbols_of(board, shape) if shape.is_detailed else {}
-        self._pieces = dict(contents.pieces_of(board)) if shape.is_detailed else {}
-        if not self.scene.is_dungeon:  # where its markers have pins
-            self._symbols = {at: each for at, each in self._symbols.items() if at not in self.pins}
+        scene, shape, pens = self.scene, self.shape, self._pens
+        self._symbols = _symbols(scene, shape, self.pins)
+        self._pieces = contents.pieces_to_draw(scene) if shape.is_detailed else {}
         # Fixtures are cut off by the walls. The other symbols must be read, so lie over any route.
         fixtures = {cell: each for cell, each in self._symbols.items() if each.art.is_fixture}
         notes = {cell: each for cell, each in self._symbols.items() if not each.art.is_fixture}
         if shape.is_detailed:
-            notes |= contents.room_numbers(board, [*self._symbols, *self.pins])
-        draw_fixture = partial(marks.mark_sprite, pens, is_clipped=not self.scene.is_dungeon)
-        self._fixtures = CellSprites(fixtures, shape, draw_fixture)
-        self._notes = CellSprites(notes, shape, partial(marks.mark_sprite, pens))
+            notes |= room_numbers(scene, [*self._symbols, *self.pins], self._taken_in)
+        draw_fixture = partial(marks.mark_sprite, pens, is_clipped=not scene.is_dungeon)
+        draw_note = partial(marks.mark_sprite, pens)
         draw_piece = partial(piece_body, shape, make_pen=pens.make_pen)
-        self._furniture = CellSprites(self._pieces, shape, draw_piece)
-        self._longest_piece = max(
-            (max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1
-        )
-        self._has_moon = marks.moon_cells(board, [*fixtures, *notes])
+        self._fixtures = CellSprites(fixtures, shape, shape.cached("fixture", draw_fixture))
+        self._notes = CellSprites(notes, shape, shape.cached("note", draw_note))
+        self._furniture = CellSprites(self._pieces, shape, shape.cached("piece", draw_piece))
+        longest = max((max(piece.rows, piece.cols) for piece in self._pieces.values()), default=1)
+        self._piece_reach, self._symbol_reach = (longest + 1) * shape.size + 2, 2 * shape.size + 2
+        self._has_moon = marks.moon_cells(scene.part, [*fixtures, *notes])
+
+    def _taken_in(self, scene: Scene) -> list[Cell]:
+        pins = _pins(scene, self.shape)
+        return [*_symbols(scene, self.shape, pins), *pins]
+
+    def features(self, box: Box) -> Iterator[Feature]:
+        yield from self._furniture.features(box, self._piece_reach)
+        yield from self._notes.features(box, self._symbol_reach)
+        yield from super().features(box)
 
     @property
     def _has_dithered_heat(self) -> bool:
@@ -145,8 +165,8 @@ class Painter(MapPainter):
             moon = marks.mark_sprite(self._pens, Symbol(marks.DARK))
             floor.blit(moon, *shape.corners_where(is_dark, window))
         self._paint_costs(floor, window)
-        self._furniture.paint(floor, (self._longest_piece + 1) * shape.size + 2)
-        self._fixtures.paint(floor, 2 * shape.size + 2)
+        self._furniture.paint(floor, self._piece_reach)
+        self._fixtures.paint(floor, self._symbol_reach)
 
     def _paint_costs(self, canvas: Canvas, window: Window) -> None:
         if self._costs is not None:
@@ -165,13 +185,14 @@ class Painter(MapPainter):
     def paint_labels(self, canvas: Canvas) -> None:
         if self._has_beads:
             self._beads.paint(canvas)
-        self._notes.paint(canvas, 2 * self.shape.size + 2)
+        self._notes.paint(canvas, self._symbol_reach)
 
     def own_frame(self, scale: float) -> PrintFrame:
         return PrintFrame(self, scale, self._options)
 
     def clutter(self) -> NDArray[np.uint8]:
-        drawn = {each for each, look in self._looks.items() if look.scenery and not look.shore}
+        looks = self._looks if self.scene.part.is_whole else looks_of(self.board)
+        drawn = {each for each, look in looks.items() if look.scenery and not look.shore}
         has_scenery = has_terrain(self.board, drawn.__contains__)
         has_line = has_terrain(self.board, lambda each: each.kind != "area")
         return has_scenery * np.uint8(ON_SCENERY) + has_line * np.uint8(ON_LINE)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tilewright.board import Board, Terrain, markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.queries import has_tag, has_terrain, is_true
 from tilewright.drawing.canvas import Canvas, Sprite
 from tilewright.drawing.ink.contours import SWELL, Points
@@ -35,11 +36,12 @@ def wall_cells(board: Board, looks: dict[Terrain, Look]) -> Flags:
 
 class GroundPainter:
     def __init__(
-        self, board: Board, looks: dict[Terrain, Look], pens: Pens, *, is_dungeon: bool
+        self, part: Excerpt, looks: dict[Terrain, Look], pens: Pens, *, is_dungeon: bool
     ) -> None:
-        self._board, self._pens, self._is_dungeon = board, pens, is_dungeon
-        self.is_wall = wall_cells(board, looks)
-        self._is_rough, self._is_walkway = is_true(board, markers.ROUGH), has_tag(board, "corridor")
+        self._board, self._pens, self._is_dungeon = part.source, pens, is_dungeon
+        self.is_wall = part.plane(wall_cells, looks)
+        self._is_rough = part.plane(is_true, markers.ROUGH)
+        self._is_walkway = part.plane(has_tag, "corridor")
         # All water has one shore, and so has each other liquid. A bare terrain has its own.
         shared: dict[tuple[Shore, str], list[str]] = {}
         for terrain, (_, shore, *_) in looks.items():
@@ -48,9 +50,9 @@ class GroundPainter:
                 key = (shore, "" if shore.is_opaque else terrain.name)
                 shared.setdefault(key, []).append(terrain.name)
         self._regions = [(shore, names) for (shore, _), names in shared.items()]
-        self.is_wet = has_terrain(board, lambda terrain: looks[terrain].shore == POOL)
-        self.is_gap = has_terrain(
-            board, lambda terrain: (shore := looks[terrain].shore) and shore.is_opaque
+        self.is_wet = part.plane(has_terrain, lambda terrain: looks[terrain].shore == POOL)
+        self.is_gap = part.plane(
+            has_terrain, lambda terrain: (shore := looks[terrain].shore) and shore.is_opaque
         )
 
     def _blocks(self, canvas: Canvas) -> list[Canvas]:

@@ -1,5 +1,6 @@
 """The print style's one table of terrain art, and how the user's terrains vary it."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from tilewright.board import STANDARD_TERRAINS, Board, Terrain, markers
@@ -123,18 +124,25 @@ SWELL = spots(motifs.wave, 0.25, (-0.06, -0.11), (0.08, 0.11))
 COLD_MOTIFS: dict[Motif | TracedPicture, Motif] = {motifs.tree: motifs.pine}
 
 
-def looks_of(board: Board) -> dict[Terrain, Look]:
-    """For the terrains that are on a board, in the order of the table, and then the user's."""
+def looks_of(board: Board, marks: Mapping[str, TerrainMark] | None = None) -> dict[Terrain, Look]:
+    """For the terrains that are on a board, in the order of the table, and then the user's.
+
+    An excerpt must be given the `marks_on` the whole map.
+    """
     ranks = {name: rank for rank, name in enumerate(LOOKS)}
     present = [board.terrains[name] for name in board.layers()]
     present.sort(key=lambda terrain: ranks.get(terrain.art, len(ranks)))
-    models = {terrain: _model_look(terrain) for terrain in present}
-    marks = marks_for(
+    marks = marks_on(board) if marks is None else marks
+    return {each: _own_look(each, _model_look(each), marks.get(each.name)) for each in present}
+
+
+def marks_on(board: Board) -> dict[str, TerrainMark]:
+    """Those that tell the user's terrains apart."""
+    return marks_for(
         terrain.name
-        for terrain, model in models.items()
-        if (model is None or terrain.like) and not terrain._picture
+        for terrain, masks in board._planes()
+        if (_model_look(terrain) is None or terrain.like) and not terrain._picture and masks.any()
     )
-    return {each: _own_look(each, models[each], marks.get(each.name)) for each in present}
 
 
 def _model_look(terrain: Terrain) -> Look | None:

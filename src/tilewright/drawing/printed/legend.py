@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tilewright.board import Board, Terrain, markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.drawing.atlas.autotiling import SNOW_LIES
 from tilewright.drawing.canvas import Box, Canvas, Sprite, sprite_of
 from tilewright.drawing.ink import layers as ink_layers
@@ -39,7 +40,8 @@ def terrain_entries(
         canvas = Canvas.blank(box.grown(margin))
         if terrain is not None and isinstance(art := ink_layers.art_of(terrain), SymbolArt):
             canvas.blit(mark_sprite(pens, Symbol(art), is_clipped=True), box.left, box.top)
-        TerrainPainter(sample, own, pens, is_dungeon=is_dungeon, has_grid=False).paint(canvas)
+        painter = TerrainPainter(Excerpt(sample), own, pens, is_dungeon=is_dungeon, has_grid=False)
+        painter.paint(canvas)
         yield _without_paper(canvas), name.replace("_", " ")
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tilewright.board import Board, markers
+from tilewright.board import markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.queries import is_beside, is_true
 from tilewright.drawing.canvas import Box, Sprite, crop
 from tilewright.drawing.ink import symbols
@@ -47,13 +48,16 @@ REPLACED = {
 ENLARGEMENTS = {symbols.gold: 1.3, symbols.item: 1.2, symbols.monster: 1.2}
 
 
-def moon_cells(board: Board, taken: Iterable[Cell]) -> Flags:
+def moon_cells(part: Excerpt, taken: Iterable[Cell]) -> Flags:
     """Where darkness is marked: on every other dark cell, and on any that lies alone."""
+    board = part.board
     is_dark = is_true(board, markers.DARK)
-    if is_dark.any():
-        is_dark &= (np.indices(board.shape).sum(axis=0) % 2 == 0) | ~is_beside(board.grid, is_dark)
-        for cell in taken:
-            is_dark[cell] = False
+    if not is_dark.any():
+        return part.spread(is_dark)
+    is_dark &= (np.indices(board.shape).sum(axis=0) % 2 == 0) | ~is_beside(board.grid, is_dark)
+    is_dark = part.spread(is_dark)
+    for cell in taken:
+        is_dark[cell] = False
     return is_dark
 
 

@@ -1,7 +1,7 @@
 """Maps whose cells are too small for symbols: each terrain is a pattern of pixels."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,11 @@ from tilewright.drawing.canvas import Box, Canvas, Sprite
 from tilewright.drawing.pen import Pen
 from tilewright.drawing.printed.ground import wall_cells
 from tilewright.drawing.printed.layers import Look
-from tilewright.drawing.printed.own import marks_for
+from tilewright.drawing.printed.own import TerrainMark, marks_for
 from tilewright.drawing.printed.pens import Pens
 from tilewright.drawing.shape import CellShape
 from tilewright.grid import Flags
-from tilewright.scene import flat
+from tilewright.scene import Scene, flat
 from tilewright.scene.palette import BLACK
 
 # Says from x and y which pixels are black. It repeats after `PERIOD` of them.
@@ -110,11 +110,12 @@ def paint_dither(canvas: Canvas, shape: CellShape, levels: NDArray[Any], top: in
 
 
 class MiniaturePainter:
-    def __init__(self, board: Board, looks: dict[Terrain, Look], pens: Pens) -> None:
-        self._board, self._pens = board, pens
+    def __init__(self, scene: Scene, looks: dict[Terrain, Look], pens: Pens) -> None:
+        self._scene, self._board, self._pens = scene, scene.board, pens
+        board = scene.part.board
         self._has_lines = pens.shape.size >= SMALLEST_WITH_LINES
         self._strokes = [each for each in looks if each.kind != "area" and self._has_lines]
-        self._stroke = cache(self._draw_stroke)
+        self._stroke = pens.shape.cached("stroke", self._draw_stroke)
         self._patterns: list[Pattern] = [
             dither(-1),
             lambda x, y: x + y >= 0,
@@ -134,6 +135,7 @@ class MiniaturePainter:
             self._numbers[is_wall & is_beside(board.grid, ~is_wall, corners=True)] = face
             self._is_outlined[[ROCK, ROCK_FACE]] = face == ROCK_FACE
             self._entries.append((face, "wall"))
+        self._numbers = scene.part.spread(self._numbers)
         self._tiles = _tiles(self._patterns)
 
     def _add(self, pattern: Pattern) -> int:
@@ -144,21 +146,19 @@ class MiniaturePainter:
         return len(self._patterns) - 1
 
     def _add_costs(self) -> None:
-        if (costs := flat.own_costs(self._board)) is None:
+        least, spread = self._scene.fact(_span_of_priced)
+        if (costs := flat.own_costs(self._scene.part.board)) is None:
             return
         is_priced = np.isfinite(costs) & (costs > 0)
-        weights = np.log(costs[is_priced])
-        if len(weights) and np.ptp(weights):
-            steps = np.rint((weights - weights.min()) / np.ptp(weights) * DITHER_STEPS)
+        if spread:
+            steps = np.rint(((np.log(costs[is_priced]) - least) / spread).clip(0, 1) * DITHER_STEPS)
             shades = [self._add(dither(step / DITHER_STEPS)) for step in range(1, DITHER_STEPS + 1)]
             self._numbers[is_priced] = np.take([BARE, *shades], steps.astype(np.intp))
             self._entries.append((shades[-1], "costliest"))
 
     def _add_terrains(self, looks: dict[Terrain, Look]) -> None:
-        marks = marks_for(
-            each.name for each in looks if each.name not in PATTERNS and _is_own(each)
-        )
-        for name, masks in self._board.layers().items():
+        marks = self._scene.fact(_own_marks)
+        for name, masks in self._scene.part.board.layers().items():
             terrain = self._board.terrains[name]
             if terrain.kind == "side" or terrain in self._strokes or looks[terrain].is_wall:
                 continue
@@ -212,6 +212,19 @@ class MiniaturePainter:
             pen = Pen(side)
             pen.line([(-side / 2, 0), (side / 2, 0)], _stroke_width(terrain), BLACK)
             yield pen.sprite(), terrain.name.replace("_", " ")
+
+
+def _span_of_priced(board: Board) -> tuple[float, float]:
+    """The least logarithm of the cost of a cell that can be entered, and how much more the most."""
+    if (costs := flat.own_costs(board)) is None:
+        return 0, 0
+    weights = np.log(costs[np.isfinite(costs) & (costs > 0)])
+    return (float(weights.min()), float(np.ptp(weights))) if len(weights) else (0, 0)
+
+
+def _own_marks(board: Board) -> dict[str, TerrainMark]:
+    own = ((each, masks) for each, masks in board._planes() if _is_own(each))
+    return marks_for(each.name for each, masks in own if each.name not in PATTERNS and masks.any())
 
 
 def _stroke_width(terrain: Terrain) -> float:

@@ -1,7 +1,6 @@
 """Arranges the motifs of one cell, so that they make room for its lines and for each other."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import zip_longest
 
 import numpy as np
@@ -37,7 +36,7 @@ class SceneryPainter:
     def __init__(self, pens: Pens, *, is_numbered: bool = False) -> None:
         """If cells are numbered, their scenery keeps below the number."""
         self._pens, self._is_numbered = pens, is_numbered
-        self.motif_sprite = cache(self._draw_motif)
+        self.motif_sprite = pens.shape.cached("motif", self._draw_motif)
 
     def sprite(
         self, groups: Sequence[Scenery], obstacles: Points, variant: int, coldness: int

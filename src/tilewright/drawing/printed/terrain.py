@@ -1,11 +1,12 @@
 """Paints a board's terrain in order: rivers, shores, the grid, scenery, tracks and walls."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
 import numpy as np
 
-from tilewright.board import Board, Terrain, markers
+from tilewright.board import Terrain, markers
+from tilewright.board.excerpt import Excerpt
 from tilewright.board.queries import is_beside
 from tilewright.drawing.atlas.autotiling import SNOW_LIES, coldness_of
 from tilewright.drawing.canvas import Box, Canvas, Sprite
@@ -29,7 +30,7 @@ BADGE_SPOT, PICTURE_BADGE_RADIUS = (0.2, 0.25), 0.22
 class TerrainPainter:
     def __init__(
         self,
-        board: Board,
+        part: Excerpt,
         looks: dict[Terrain, Look],
         pens: Pens,
         *,
@@ -38,16 +39,19 @@ class TerrainPainter:
         is_numbered: bool = False,
     ) -> None:
         self._has_grid = has_grid
-        self._board, self._looks, self._pens, self._is_dungeon = board, looks, pens, is_dungeon
-        self.ground = GroundPainter(board, looks, pens, is_dungeon=is_dungeon)
+        self._board, self._looks = part.source, looks
+        self._pens, self._is_dungeon = pens, is_dungeon
+        self.ground = GroundPainter(part, looks, pens, is_dungeon=is_dungeon)
         self._scenery = SceneryPainter(pens, is_numbered=is_numbered)
         # Each kind of scenery is known by its number, which is never 0.
         self._numbers: dict[Scenery, int] = {(): 0}
-        self._lines = cache(partial(CellLines, pens))
-        self._line_sprite = cache(lambda draw, links: draw(self._lines(links)))
-        self._scenery_sprite = cache(self._draw_scenery)
-        self._side_sprite = cache(partial(side_sprite, pens))
-        self._side_river_sprite = cache(lambda draw, *key: draw(pens, *key))
+        cached = pens.shape.cached
+        self._lines = cached("lines", partial(CellLines, pens))
+        self._line_sprite = cached("line", lambda draw, links: draw(self._lines(links)))
+        self._scenery_sprite = cache(self._numbered_scenery)
+        self._groups_sprite = cached("scenery", self._draw_scenery)
+        self._side_sprite = cached("side", partial(side_sprite, pens))
+        self._side_river_sprite = cached("side river", lambda draw, *key: draw(pens, *key))
         every = (each.scenery for each in looks.values())
         for scenery in (*every, *layers.TOWNS.values(), *layers.ATTRIBUTE_SCENERY.values()):
             self._numbers.setdefault(scenery, len(self._numbers))
@@ -157,12 +161,17 @@ class TerrainPainter:
         is_paved = land.is_paved(self.ground.is_gap)
         yield (is_paved & ~is_covered) * numbers[layers.ATTRIBUTE_SCENERY[markers.PAVED]]
 
-    def _draw_scenery(self, variant: int, coldness: int, river_sides: int, *key: int) -> Sprite:
+    def _numbered_scenery(self, variant: int, coldness: int, river_sides: int, *key: int) -> Sprite:
         fields, kinds = len(Links._fields), list(self._numbers)
-        groups = [kinds[number] for number in key[fields:] if number]
+        groups = tuple(kinds[number] for number in key[fields:] if number)
+        return self._groups_sprite(variant, coldness, river_sides, Links(*key[:fields]), groups)
+
+    def _draw_scenery(
+        self, variant: int, coldness: int, river_sides: int, links: Links, groups: Sequence[Scenery]
+    ) -> Sprite:
         # Roads lead into a town, and so pass behind its buildings.
         is_town = groups[0] in layers.TOWNS.values()
-        obstacles = self._lines(Links(*key[:fields])).obstacles(with_tracks=not is_town)
+        obstacles = self._lines(links).obstacles(with_tracks=not is_town)
         obstacles = np.vstack([obstacles, side_rivers.obstacles(self._pens.shape, river_sides)])
         return self._scenery.sprite(groups[:1] if is_town else groups, obstacles, variant, coldness)
 

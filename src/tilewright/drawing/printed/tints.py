@@ -1,14 +1,14 @@
 """Hatching and halftone dots, which stand in for the colors that lie over a map."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.drawing.canvas import Sprite
-from tilewright.drawing.countries import CountryPainter, Layout
+from tilewright.drawing.countries import CountryPainter, Land, Layout
 from tilewright.drawing.procedural import Floats
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.tints import (
@@ -70,11 +70,11 @@ class PrintCountryPainter(CountryPainter):
             pen.dot((x * shape.size, y * shape.size), 0.035 * shape.size, BLACK)
         yield pen.sprite(), "border"
 
-    def _shade(self, lands: list[int], layout: Layout) -> NDArray[np.uint8]:
+    def _shade(self, lands: Sequence[Land], layout: Layout) -> NDArray[np.uint8]:
         owner, _, band, line, land = layout
         across, down = (axis * STIPPLES_ACROSS % 1 - 0.5 for axis in pixel_centers(self._shape))
         dots = coverage_within(self._shape, np.hypot(across, down) / STIPPLES_ACROSS, STIPPLE)
-        is_in_band = (band > BAND_EDGE) & (np.array(lands) >= 0)[owner]
+        is_in_band = (band > BAND_EDGE) & np.take([each.is_claimed for each in lands], owner)
         ink = np.maximum(line, dots * is_in_band * self._shape.is_detailed)
         # The band is white between its dots, or the border would be lost in a forest.
         gray = np.multiply.outer(1 - ink, WHITE)
