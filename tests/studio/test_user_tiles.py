@@ -23,7 +23,7 @@ from tilewright.editor.commands.tiles import (
 from tilewright.editor.user_tiles import (
     brush_at,
     brush_picture,
-    missing_pictures,
+    lacks_pictures,
     palette_of,
     sheet_picture,
     tileset_of,
@@ -93,7 +93,7 @@ def test_the_palette_has_the_maps_layers_and_tiles(tmp_path):
     (tmp_path / "set.png").unlink()
     assert palette_of(pickle.loads(pickle.dumps(board))) == palette_of(board)
     bare = tw.load(tmp_path / "a.tmx")
-    assert (palette_of(bare), missing_pictures(bare)) == (None, ["set.png"])
+    assert (palette_of(bare), lacks_pictures(bare), lacks_pictures(board)) == (None, True, False)
     assert palette_of(tw.Board(tw.Grid(2, 3))) is None
 
 

@@ -206,10 +206,10 @@ def palette_of(board: Board) -> TilePalette | None:
     return tiles.palette if tiles else None
 
 
-def missing_pictures(board: Board) -> list[str]:
-    """Those that its Tiled map refers to and lacks. The map opens without them, as a diagram."""
+def lacks_pictures(board: Board) -> bool:
+    """Whether its Tiled map refers to a picture that is missing. A map opens without them."""
     source = board.attachments.get(FORMAT)
-    return source.missing_pictures if isinstance(source, TiledAttachment) else []
+    return isinstance(source, TiledAttachment) and bool(source.missing_pictures)
 
 
 def _fitted(image: Image.Image, size: tuple[int, int]) -> Image.Image:
