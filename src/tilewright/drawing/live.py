@@ -153,9 +153,9 @@ class LivePicture:
         return Box(*map(math.floor, corners)).grown(1).within(self.box)
 
     @property
-    def has_stale_regions(self) -> bool:
-        """If so, some of the steps of `settle` take a pass over the whole map."""
-        return bool(self._stale_regions)
+    def has_names(self) -> bool:
+        """If so, `settle` has many steps, and some of them take a pass over the whole map."""
+        return bool(self._regions or self._stale_regions or self._labels.placed)
 
     def settle(self) -> bool:
         """Take one step toward the picture of a fresh layout. False if there was none to take."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tilewright.board import Board, Place, Room
 from tilewright.board.changes import windows_over
@@ -11,11 +12,14 @@ from tilewright.board.difference import differing
 from tilewright.grid import Cell, Flags, Window
 from tilewright.scene.scene import Scene
 
+# So many changed cells get a window for each square of BLOCK cells a side that holds any.
+MOST_CELLS_FOLLOWED, BLOCK = 500, 8
+
 
 class Changes(NamedTuple):
     """`windows` cover the cells that differ in terrain, attributes, markers, places or fog.
 
-    There are none if only rooms differ. If the scenes are not `comparable`, they say nothing.
+    There are none if only rooms differ. They mean nothing unless the scenes `are_comparable`.
     """
 
     windows: list[Window]
@@ -67,13 +71,22 @@ class ChangeTracker:
             return Changes([new.board.grid.window])
         windows = old.board.changes_since(before.version)[1]
         if new.board is not old.board:
-            rows, cols = np.nonzero(_differing_cells(old, new))
-            windows += windows_over((rows, cols))
+            windows += _windows_over(np.argwhere(_differing_cells(old, new)))
         if cells := list(_moved_cells(before, after)):
-            rows, cols = np.transpose(cells)
-            windows += windows_over((rows, cols))
+            windows += _windows_over(np.array(cells))
         are_in_planes = new.board is old.board and not cells and before.rooms == after.rooms
         return Changes(windows, are_in_planes=are_in_planes)
+
+
+def _windows_over(cells: NDArray[np.intp]) -> list[Window]:
+    """A few cells are followed closely, so that a moved marker does not spoil all on its way."""
+    if len(cells) > MOST_CELLS_FOLLOWED:
+        return windows_over((cells[:, 0], cells[:, 1]))
+    by_block: dict[tuple[int, int], Window] = {}
+    for row, col in cells.tolist():
+        key, window = (row // BLOCK, col // BLOCK), Window(row, col, row + 1, col + 1)
+        by_block[key] = window.joined(by_block.get(key, window))
+    return list(by_block.values())
 
 
 def _are_comparable(old: Scene, new: Scene) -> bool:
@@ -111,6 +124,7 @@ def _moved_cells(before: _Snapshot, after: _Snapshot) -> Iterator[Cell]:
     for name in before.markers.keys() | after.markers.keys():
         was_on, is_on = before.markers.get(name, ()), after.markers.get(name, ())
         if was_on is not is_on:
-            yield from set(was_on).symmetric_difference(is_on)
+            earlier, later = set(was_on), set(is_on)
+            yield from (*(later - earlier), *(earlier - later))
     if before.places is not after.places:
         yield from (place.cell for place in set(before.places).symmetric_difference(after.places))

@@ -41,7 +41,7 @@ LARGEST_FIRST_PATCH = 2 * TILE**2  # pixels
 # On a map of up to this many cells, a pass over all of them is too quick to be felt.
 LARGEST_SMALL_MAP = 128**2
 # In seconds: how long a call may work with no pixels to show for it, and how long the user must
-# have paused before a large map's regions are found again, as a stroke would have to wait for that.
+# have paused before a large map's names are placed again, as that could hold up a stroke.
 TIME_SLICE, PAUSE = 0.003, 0.4
 
 Key = tuple[int, int]
@@ -229,7 +229,8 @@ class TileStream:
         patch = None
         for box in filter(seen.touches, (*edited, *renamed)):
             joined = box.joined(patch or box).within(live.box)
-            if joined.width * joined.height <= LARGEST_FIRST_PATCH:
+            is_compact = _area(joined) <= 2 * (_area(box) + _area(patch or box))
+            if is_compact and _area(joined) <= LARGEST_FIRST_PATCH:
                 patch = joined
         for tile in self._tiles.values():
             tile.spoil([*reached, patch] if patch else reached)
@@ -254,7 +255,7 @@ class TileStream:
         return Frame({"type": "working"})
 
     def _must_wait(self) -> bool:
-        is_slow = self._picture.has_stale_regions and not self._is_small
+        is_slow = self._picture.has_names and not self._is_small
         return is_slow and time.monotonic() < self._edited_at + PAUSE
 
     def _repair(self, tile: _Tile) -> Frame | None:
@@ -265,6 +266,10 @@ class TileStream:
         patch = tile.dirty and _patch_frame(picture, tile.dirty)
         tile.contents, tile.revision, tile.dirty = contents, live.revision, None
         return patch
+
+
+def _area(box: Box) -> int:
+    return box.width * box.height
 
 
 def _pixels(picture: Picture, box: Box) -> bytes:
