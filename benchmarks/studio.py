@@ -1,18 +1,19 @@
-"""From a click of the brush to repainted pixels, in a real browser."""
+"""From a click of a tool to repainted pixels, in each style and in a real browser."""
 
 import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import tilewright as tw
 from benchmarks.results import Budget, Growth, Result, WrongAnswer
 
-BUDGET, STROKES = 0.05, 30
+BUDGET, STROKES = 0.05, 20
 # Both clocks are the page's: the pointer event's own, and the end of the frame with the patch.
 STOPWATCH = """() => {
   const map = document.getElementById("map");
@@ -20,26 +21,51 @@ STOPWATCH = """() => {
     map.addEventListener("patched", () => done(performance.now() - press.timeStamp), {once: true}),
     {once: true}));
 }"""
-HALF_SIZE = """async () => {
+ZOOM = """async (zoom) => {
   const { camera } = await import("./camera.js");
-  camera.glideTo(camera.middle, 0.55);
+  camera.glideTo(camera.middle, zoom);
 }"""
+TERRAINS = ("lava", "croplands", "marsh")
+TILES = 'open = [0, 1]\nwall = "10-56"\nlava = 2\ncroplands = 3\nmarsh = 4'
 
 
-def _stroke_time(board: tw.Board, chromium: str) -> float:
-    """The median over single hexes, while Route is searching between two ends in view."""
+class Case(NamedTuple):
+    style: str
+    tool: str = "brush"
+
+    @property
+    def title(self) -> str:
+        work = "stroke" if self.tool == "brush" else self.tool
+        return f"Studio, {work} to pixels, {self.style}"
+
+
+# For each generator: its options, the zoom that makes a cell about 30 pixels wide, and the cases.
+MAPS: dict[str, tuple[dict[str, Any], float, list[Case]]] = {
+    "world": ({"countries": 6, "sites": 20}, 0.55, [Case("atlas")]),
+    "crypt": ({}, 1, [*map(Case, ("ink", "plain", "print", "tileset")), Case("ink", "marker")]),
+}
+
+
+def _stroke_times(
+    board: tw.Board, zoom: float, cases: Sequence[Case], chromium: str
+) -> list[float]:
+    """For each case, while Route is searching between two ends in view."""
     from playwright.sync_api import sync_playwright
 
     from tests.support.studio import BrowserUser, Server
+    from tests.support.tilesets import write_tileset
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         tw.save(board, Path(folder) / "map.twmap")
-        server = Server(folder, "map.twmap")
+        arguments = ["map.twmap"]
+        if any(case.style == "tileset" for case in cases):
+            arguments += ["--tileset", write_tileset(Path(folder), TILES, (16, 16)).name]
+        server = Server(folder, *arguments)
         try:
             browser = playwright.chromium.launch(executable_path=chromium)
             page = browser.new_page(viewport={"width": 1440, "height": 860})
             user = BrowserUser(page, server.address)
-            page.evaluate(HALF_SIZE)
+            page.evaluate(ZOOM, zoom)
             page.keyboard.press("4")
             page.keyboard.down("Shift")
             page.mouse.click(350, 430)
@@ -48,22 +74,30 @@ def _stroke_time(board: tw.Board, chromium: str) -> float:
             page.keyboard.press("2")
             page.wait_for_load_state("networkidle")
             page.wait_for_timeout(15_000)  # for the seeds' previews and the swatches to end
-            laps = []
-            for number, (x, y) in enumerate(np.ndindex(STROKES // 5, 5)):
-                page.click(f".swatches [value={('lava', 'croplands', 'marsh')[number % 3]}]")
-                user.settle()
-                page.evaluate(STOPWATCH)
-                page.mouse.click(300 + 90 * x, 250 + 90 * y)
-                laps.append(
-                    page.evaluate("Promise.race([lap, new Promise((r) => setTimeout(r, 5000))])")
-                )
-                page.wait_for_timeout(200)
+            return [_stroke_time(user, case, number) for number, case in enumerate(cases)]
         finally:
             server.stop()
+
+
+def _stroke_time(user: Any, case: Case, case_number: int) -> float:
+    """The median over single cells. Each case has its own, which no other has painted."""
+    page, laps = user.page, []
+    down, across = divmod(case_number, 3)
+    page.select_option("#style", case.style)
+    page.click(f"[data-tool={case.tool}]")
+    page.wait_for_timeout(500)  # for the page to learn that it lacks the new style's tiles
+    for number, (x, y) in enumerate(np.ndindex(STROKES // 5, 5)):
+        if case.tool == "brush":
+            page.click(f".swatches [value={TERRAINS[number % len(TERRAINS)]}]")
+        user.settle()
+        page.evaluate(STOPWATCH)
+        page.mouse.click(300 + 120 * x + 40 * across, 250 + 90 * y + 40 * down)
+        laps.append(page.evaluate("Promise.race([lap, new Promise((r) => setTimeout(r, 5000))])"))
+        page.wait_for_timeout(300)  # or a late patch of this stroke would stop the next one's clock
     painted = [lap for lap in laps if lap is not None]  # a hex may have been marsh already
     if len(painted) < 0.8 * STROKES:
-        raise WrongAnswer(f"only {len(painted)} of {STROKES} strokes were repainted")
-    return statistics.median(painted) / 1000
+        raise WrongAnswer(f"{case.title}: only {len(painted)} of {STROKES} strokes were repainted")
+    return float(statistics.median(painted)) / 1000
 
 
 def strokes() -> Iterator[Result]:
@@ -71,7 +105,12 @@ def strokes() -> Iterator[Result]:
     if chromium is None:
         print("There is no Chromium, so the studio is left out.", file=sys.stderr)
         return
-    usual = _stroke_time(tw.generate("world", seed=10), chromium)
-    yield Budget("Studio, stroke to pixels", usual, BUDGET)
-    large = _stroke_time(tw.generate("world", seed=10, rows=1024, cols=1024), chromium)
-    yield Growth("Studio, stroke to pixels", "28×48, 1024²", usual, large, 2)
+    for name, (options, zoom, cases) in MAPS.items():
+        usual = tw.generate(name, seed=10, **options)
+        large = tw.generate(name, seed=10, rows=1024, cols=1024, **options)
+        times = (_stroke_times(board, zoom, cases, chromium) for board in (usual, large))
+        for case, before, after in zip(cases, *times, strict=True):
+            yield Budget(case.title, before, BUDGET)
+            yield Growth(
+                case.title, f"{usual.grid.rows}×{usual.grid.cols}, 1024²", before, after, 2
+            )

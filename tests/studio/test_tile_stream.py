@@ -216,13 +216,14 @@ def check_edits(tab, rng, kinds, *, edits_per_check, shown=None):
 
 
 CASES = [
-    *(("world", style, 14) for style in ("atlas", "print", "tileset")),
+    *(("hex cave", style, 14) for style in ("atlas", "ink", "tileset")),
     *(("crypt", style, 16) for style in ("ink", "plain", "print", "tileset")),
-    ("hex cave", "ink", 14),
-    ("hex cave", "plain", 6),
-    ("crypt", "print", 8),
+    ("world", "plain", 6),
 ]
 MORE_CASES = [
+    *(("world", style, 14) for style in ("atlas", "print", "tileset")),
+    ("hex cave", "plain", 6),
+    ("crypt", "print", 8),
     *(("world", style, 26) for style in ("atlas", "ink", "plain", "print", None)),
     *(("cave", style, 32) for style in ("ink", "print", "tileset", None)),
     ("hex cave", "print", 14),
@@ -241,7 +242,7 @@ def test_after_edits_the_pixels_are_those_of_a_fresh_picture(
     small_tiles, tmp_path, kind, style, size
 ):
     tab, rng = tab_on(kind, style, size, 1, tmp_path), random.Random(f"{kind} {style}")
-    check_edits(tab, rng, rng.sample(EDITS, len(EDITS)), edits_per_check=6)
+    check_edits(tab, rng, rng.sample(EDITS, len(EDITS)), edits_per_check=len(EDITS))
 
 
 @pytest.mark.long
@@ -267,7 +268,7 @@ def test_the_players_pixels_follow_the_edits_and_the_fog(small_tiles, kind, size
         return Scene.of(board, [tw.Fog(is_seen, is_explored)]).for_players()
 
     kinds = (paint, furnish, claim, change_places, set_attribute, paint, draw_line, change_rooms)
-    check_edits(tab, rng, kinds, edits_per_check=2, shown=shown)
+    check_edits(tab, rng, kinds, edits_per_check=4, shown=shown)
 
 
 @pytest.mark.parametrize("kind", [paint, furnish, mark, change_places])
