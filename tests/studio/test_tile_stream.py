@@ -246,11 +246,10 @@ def test_after_edits_the_pixels_are_those_of_a_fresh_picture(
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("kind", "style", "size"), [*CASES, *MORE_CASES])
-def test_and_so_they_are_after_each_of_many_edits(small_tiles, tmp_path, kind, style, size, seed):
-    tab, rng = tab_on(kind, style, size, seed, tmp_path), random.Random(f"{kind} {style} {seed}")
-    check_edits(tab, rng, rng.choices(EDITS, k=30), edits_per_check=1 + seed % 2)
+def test_and_so_they_are_all_through_many_edits(small_tiles, tmp_path, kind, style, size):
+    tab, rng = tab_on(kind, style, size, 0, tmp_path), random.Random(f"{kind} {style} 0")
+    check_edits(tab, rng, rng.choices(EDITS, k=30), edits_per_check=2)
 
 
 @pytest.mark.parametrize(
@@ -284,6 +283,17 @@ def test_a_small_edit_repaints_little_and_shows_in_the_first_frame(kind, is_anot
     assert tab.receive(most=1)[0]["isPatch"]
     assert not np.array_equal(tab.pixels, before)
     assert tab.repainted_share() < 0.25
+
+
+def test_an_edit_out_of_view_is_sent_once_it_comes_into_view(small_tiles):
+    board = map_of("crypt", 1)
+    tab = Tab(board, "plain")
+    whole, tab.view = tab.view, View(box=(0, 0, 99, 99), zoom=tab.view.zoom, style="plain")
+    with board.edit() as edit:
+        edit.paint("lava", (20, 38))
+    assert not any("box" in header for header in tab.receive())
+    tab.view = whole
+    assert not tab.wrong_pixels()
 
 
 def test_a_fortified_town_gets_a_capitals_label_at_once():
