@@ -19,7 +19,7 @@ from tilewright.editor.document import Document
 from tilewright.editor.folder import UNTITLED, Folder
 from tilewright.editor.journal import Journal
 from tilewright.studio.client_view import ClientView
-from tilewright.studio.messages import ViewMessage, parse_message
+from tilewright.studio.messages import Choose, ViewMessage, parse_message
 from tilewright.surveys.conditions import read_conditions, read_ranks
 
 Parser = Callable[[bytes, Path], object]
@@ -44,7 +44,13 @@ MESSAGES = (
     '{"type": "stroke", "stroke": "a", "tool": "brush", "terrain": "road", "size": 2, '
     '"points": [[9, 9], [70, 70]], "board_id": 0}',
     '{"type": "stroke", "stroke": "a", "tool": "room", "points": [[9, 9], [70, 70]]}',
-    '{"type": "set_sides", "cell": [1, 1], "terrain": "fence", "mask": 5}',
+    '{"type": "stroke", "stroke": "a", "tool": "ellipse", "terrain": "fence", '
+    '"points": [[9, 9], [90, 70]]}',
+    '{"type": "stroke", "stroke": "a", "tool": "door", "choice": "door", "points": [[40, 9]]}',
+    '{"type": "set_terrain", "cell": [1, 1], "terrain": "fence", "is_set": true, "side": 2}',
+    '{"type": "define_terrain", "name": "bog", "like": "marsh", "color": "olive", "cost": 2}',
+    '{"type": "move", "points": [[9, 9], [50, 50]]}',
+    '{"type": "act", "action": "turn"}',
     '{"type": "set_attribute", "cell": [1, 1], "name": "entry_cost", "value": "2"}',
     '{"type": "trip", "start": [9, 9], "shown": "range", "movement": "foot", "diagonals": "", '
     '"points": 4}',
@@ -181,7 +187,9 @@ def read_tileset(path: Path) -> None:
 
 def handle_message(message: str, folder: Path) -> None:
     """The studio's commands, and the frames that follow from them."""
-    client = ClientView(Document(board().copy(), UNTITLED, Journal(Folder(folder, None))))
+    own = Folder(folder, None)
+    client = ClientView(Document(board().copy(), UNTITLED, Journal(own)), own, str)
+    client.handle(Choose([(9, 9), (70, 70)]))
     parsed = parse_message(message)
     if isinstance(parsed, ViewMessage):
         client.handle(parsed)

@@ -8,7 +8,7 @@ import pytest
 import tilewright as tw
 from tests.support.workbooks import MAZE, draw, drawn, lines
 from tilewright.errors import Option
-from tilewright.studio.serializers import answers_to
+from tilewright.studio.forms import answers_to
 
 BARE = "1,1,1,1\n1,0,0,1\n1,1,1,1\n"
 RING = "#,#,#\n#,.,#\n#,#,#\n"

@@ -12,7 +12,7 @@ import tilewright as tw
 from tests.support.refusals import raises_with_flags
 from tests.support.workbooks import BLACK, BLUE, MAZE, YELLOW, draw, drawn, lines, solid
 from tilewright.cli import main
-from tilewright.studio.serializers import answers_to
+from tilewright.studio.forms import answers_to
 
 GREEN, RED = solid("FF00B050"), solid("FFFF0000")
 FLAG = r"""--(?:wall|legend|range|sheet|from|to)[ =](?:(?:'[^']*'|"'")+|\S+?(?=[,.]?(?: |$)))"""

@@ -30,7 +30,7 @@ def test_a_saved_plan_plays_and_follows_edits(folder, launch, visit):
     page = (visitor := visit(launch("plan.json"))).page
     visitor.sees("#trip-words", "Plan: 2 units home in 6 ticks")
     visitor.sees("#player-moment", "Tick 0 of 6: 1 home")
-    assert (page.input_value("#points"), page.input_value("#diagonals")) == ("2", "never")
+    assert (page.input_value("#units"), page.input_value("#diagonals")) == ("2", "never")
     assert is_unit_at(visitor, at((1, 0)))
     page.click("#player-next")
     visitor.sees("#player-moment", "Tick 1 of 6")
@@ -45,10 +45,10 @@ def test_a_saved_plan_plays_and_follows_edits(folder, launch, visit):
 def test_a_gathering_is_worked_out_and_exported(folder, launch, call):
     tw.save(board_from("U..R/...B", U="U", R="Res", B="B"), folder / "camp.twmap")
     caller = call(launch("camp.twmap"))
-    caller.send("trip", shown="gathering", movement="king", diagonals="", points=1)
+    caller.send("trip", shown="gathering", movement="king", diagonals="")
     assert caller.next("moves", units=1)["doneAt"] == [4, 6, 8]
     caller.send("save", name="camp.json", with_results=True)
     caller.next("done")
     assert tw.load(folder / "camp.json").source.moves.deliveries == (3,)
-    caller.send("trip", shown="plan", movement="king", diagonals="", points=5)
+    caller.send("trip", shown="plan", movement="king", diagonals="", units=5)
     assert caller.next("moves", kind="plan")["units"] == 5

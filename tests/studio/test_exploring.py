@@ -1,7 +1,7 @@
 import tilewright as tw
 from tests.support.tiled import layer, tmx
 from tilewright.editor.explorer import Explorer
-from tilewright.studio.serializers import fog_shader
+from tilewright.studio.overlays import fog_shader
 
 
 def test_a_locked_door_needs_its_key_and_hides_what_is_behind_it():
@@ -45,3 +45,17 @@ def test_a_files_own_art_is_explored_only_if_it_hides_nothing(tmp_path):
         path = tmp_path / f"{kind}.tmx"
         path.write_text(tmx(layer("1,1,2,1,1,1"), f'<tile id="1" type="{kind}"/>'))
         assert Explorer(tw.load(path), tw.Cell(0, 0), tw.Movement()).style == style
+
+
+def test_a_walker_unlocks_a_door_and_the_map_shows_it_open_and_the_key_gone():
+    board = tw.Board(tw.Grid(1, 4))
+    with board.edit() as edit:
+        edit.paint("locked_door", [(0, 2)])
+        edit.mark("lock:1", (0, 2))
+        edit.mark("key:1", (0, 1))
+    explorer = Explorer(board, tw.Cell(0, 0), tw.MOVEMENTS["walker"])
+    for heading in "EE":
+        explorer.walk(heading)
+    assert explorer.words == "You unlock the door."
+    explorer.set_board(board)
+    assert (list(explorer.shown.layers()), dict(explorer.shown.markers)) == (["open_door"], {})

@@ -86,7 +86,7 @@ def test_paint_route_undo_save_and_reopen(launch, visit, folder):
     page.get_by_role("button", name="field.twmap").click()
     page.get_by_role("button", name="Discard them").click()
     user.sees("#notices", "Opened field.twmap")
-    user.points_at(at((3, 6)), "wall N_S")
+    user.points_at(at((3, 6)), "wall")
 
 
 @pytest.mark.long
@@ -182,8 +182,9 @@ def test_an_ambiguous_upload_is_asked_about_and_names_stay_text(launch, visit, t
     page.fill("#attribute-value", "<b>")
     page.keyboard.press("Enter")
     user.sees("#attributes", "<img src=x>")
-    page.get_by_label("marsh E", exact=True).click()
-    user.points_at(at((1, 1)), "marsh E")
+    page.select_option("#add-terrain", "road")
+    page.get_by_label("road E", exact=True).click()
+    user.points_at(at((1, 2)), "road W")
 
 
 @pytest.mark.long
@@ -200,7 +201,7 @@ def test_a_screenshot_opens_by_its_cells_at_one_click(launch, visit, tmp_path):
 def test_export_offers_each_formats_own_options(launch, visit, folder):
     page = (user := visit(launch())).page
     page.click("#export")
-    assert page.locator("#format-options [name]").get_attribute("name") == "vtt"
+    expect(page.locator("#format-options [name=vtt]")).to_be_visible()
     page.select_option("#save-format", ".pdf")
     page.select_option("#format-options [name=paper]", "letter")
     page.fill("#save-name", "handout")
@@ -233,11 +234,11 @@ def test_the_wave_steps_and_the_token_walks(launch, visit):
 def test_on_a_tablet_a_tap_paints_and_every_control_fits_and_has_a_name(launch, visit, width):
     user = visit(launch(), viewport={"width": width, "height": 1792 - width}, has_touch=True)
     page = user.page
-    for mode in "13452":
+    for mode in "134562":
         page.keyboard.press(mode)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         for control in page.locator("input:visible, select:visible, button:visible").all():
-            assert control.evaluate("(it) => it.ariaLabel || it.labels.length || it.innerText")
+            assert control.evaluate("(it) => it.ariaLabel || it.labels?.length || it.innerText")
     page.touchscreen.tap(*user.on_screen(at((2, 2))))
     user.points_at(at((2, 2)), "forest")
 

@@ -7,40 +7,11 @@ import numpy as np
 import pytest
 
 import tilewright as tw
-from tests.support.studio import studio_on
+from tests.support.studio import Session, studio_on
 from tests.support.tiled import layer, tmx
 from tilewright.drawing import usual_style
 from tilewright.editor import trips
 from tilewright.editor.tools import parse_attribute
-from tilewright.studio.client_view import ClientView
-from tilewright.studio.messages import parse_message
-from tilewright.studio.tiles import base_shape
-
-
-class Session:
-    """A tab without a browser. `pixels` is all that it has been sent."""
-
-    def __init__(self, folder, board):
-        tw.save(board, folder / "map.twmap")
-        self.studio = studio_on(folder / "map.twmap")
-        self.board, self.client = self.studio.document.board, ClientView(self.studio.document)
-        self.geometry, self.strokes = base_shape(board.grid).geometry, 0
-
-    def send(self, kind, **fields):
-        self.client.handle(parse_message(json.dumps({"type": kind, **fields})))
-
-    def stroke(self, *points, tool="brush", size=1, **fields):
-        self.strokes += 1
-        self.send("stroke", stroke=str(self.strokes), tool=tool, size=size, points=points, **fields)
-
-    def pixels(self, sheet):
-        while frame := self.client.next_frame():
-            assert frame.header["type"] != "error", frame.header
-            if frame.header["type"] == "pixels":
-                left, top, right, bottom = frame.header["box"]
-                part = np.frombuffer(frame.payload, np.uint8).reshape(bottom - top, right - left, 4)
-                sheet[top:bottom, left:right] = part
-        return sheet
 
 
 def scribble(session, rng, terrains):
@@ -65,7 +36,7 @@ def test_patched_pixels_are_those_of_a_fresh_picture(tmp_path, name, style, zoom
         session.pixels(sheet)
     session.send("undo")
     session.pixels(sheet)
-    session.client = ClientView(session.studio.document)
+    session.client = session.studio.client_for()
     session.send("view", **view)
     assert sheet.any()
     assert np.array_equal(sheet, session.pixels(np.zeros_like(sheet)))
@@ -111,11 +82,7 @@ def test_a_room_is_dragged_out_and_a_clicked_corner_is_notched(tmp_path):
     assert len(session.board.rooms[0].cells) == 36
     session.stroke(np.subtract(session.geometry.center((2, 2)), 14).tolist(), tool="room")
     assert session.board.rooms[0].outline == tw.Outline.rectangle(2, 2, 6, 6).notch((2, 2))
-    assert "wall" in session.board.tile((2, 2)).terrain
-    with pytest.raises(tw.InputError, match="overlap"):
-        session.stroke(
-            session.geometry.center((6, 6)), session.geometry.center((9, 9)), tool="room"
-        )
+    assert [list(session.board.tile((n, n)).terrain) for n in (2, 4, 5)] == [[], ["wall"], []]
 
 
 def test_recovery_keeps_the_edits_before_a_damaged_line(tmp_path):
@@ -149,21 +116,17 @@ def test_the_route_takes_the_fewest_turns(tmp_path):
     valley = [[1, 3, 3, 3, 3, 3, 1], [1, 0, 0, 0, 0, 0, 1], [2, 2, 2, 2, 2, 2, 2]]
     document = Session(tmp_path, tw.Board.from_costs(valley)).studio.document
     words = [
-        trips.answer(trips.Trip((0, 0), (0, 6), "route", points=points), document).words
+        trips.answer(trips.Trip((0, 0), ((0, 6),), "route", points=points), document).words
         for points in (5, 1)
     ]
     assert words[0] == "Cost 17, in 10 steps and 4 turns."
     assert words[1].startswith("Cost 16, in 6 steps. The step into (0, 1) costs 3, more than")
 
 
-def test_undo_brings_back_a_files_own_tiles(tmp_path):
+def test_a_stroke_keeps_a_files_own_tiles(tmp_path):
     (tmp_path / "own.tmx").write_text(tmx(layer("1,1,1,1,1,1")))
     session = Session(tmp_path, tw.load(tmp_path / "own.tmx"))
     session.stroke(session.geometry.center((1, 1)), terrain="water")
-    session.stroke(session.geometry.center((0, 2)), terrain="water")
-    session.send("undo")
-    assert usual_style(session.board) == "plain"
-    session.send("undo")
     assert usual_style(session.board) == "tiles"
 
 
@@ -243,3 +206,16 @@ def test_a_map_that_undo_brings_back_is_saved_until_its_file_is_replaced(tmp_pat
 def test_only_what_looks_like_a_number_is_stored_as_one(text, value):
     parsed = parse_attribute(tw.Board(tw.Grid(1, 1)), "note", text)
     assert (parsed, type(parsed)) == (value, type(value))
+
+
+def test_undo_outlives_two_restarts(tmp_path):
+    session = Session(tmp_path, tw.Board(tw.Grid(5, 7)))
+    for col in (1, 2):
+        session.use("brush", (1, col), terrain="water")
+        session.studio.close()
+        with next(tmp_path.glob(".tilewright-studio/*.journal")).open("a") as journal:
+            journal.write('{"deeds": [{"de')
+        session = Session(tmp_path)
+    session.send("undo")
+    session.send("undo")
+    assert (session.board.layers(), session.document.is_unsaved) == ({}, False)

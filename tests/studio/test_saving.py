@@ -18,7 +18,7 @@ from tests.support.workbooks import drawn
 STROKE = {"stroke": "a", "tool": "brush", "terrain": "water", "size": 1, "points": [[80, 80]]}
 UNTIL_EXPLORED = """async () => {
   const { scene } = await import("./stage.js");
-  while (!(scene.isExplored && scene.overlay?.window)) await new Promise(requestAnimationFrame);
+  while (!(scene.isPrivate && scene.overlay?.window)) await new Promise(requestAnimationFrame);
 }"""
 
 

@@ -53,7 +53,7 @@ def test_a_malformed_or_oversized_message_gets_an_error_and_changes_nothing(laun
         {"points": [[1e300, 1]]},
         {"size": 10**9},
         {"terrain": "cheese"},
-        {"padding": "x" * 2**17},
+        {"padding": "x" * 2**21},
     ]
     texts = [json.dumps({"type": "stroke", **STROKE, **wrong}) for wrong in wrong_fields]
     for text in ["", "[]", "{}", "[" * 50_000, b"\0", '{"type": "dance"}', *texts]:
@@ -145,10 +145,16 @@ def test_a_second_studio_on_one_map_is_refused_and_another_points_to_its_work(la
 
 def test_the_page_gets_the_command_that_makes_its_map(launch, call):
     client = call(launch())
-    client.send("code", generator="world", seed=3, options={"rows": 20, "shape": "islands"})
-    code = client.next("code")
+    client.send("generate", generator="world", seed=3, options={"rows": 20, "shape": "islands"})
+    code = client.next("board")["code"]
     assert code["command"] == "tilewright generate world --seed 3 --rows 20 --shape islands"
     assert code["python"] == "tw.generate('world', seed=3, rows=20, shape='islands')"
+    client.send("generate", generator="scatter", seed=4)
+    assert client.next("board")["code"]["command"] == "tilewright generate scatter --seed 4"
+    client.send("undo")
+    assert client.next("board")["code"] == code
+    client.send("open", name="field.twmap")
+    assert client.next("board")["code"] is None
 
 
 def test_a_module_in_the_folder_is_not_imported_by_a_worker(launch, call, folder):

@@ -1,21 +1,29 @@
 """A real studio in its own process, and two ways to talk to it."""
 
+import base64
+import io
 import json
 import os
 import re
+import secrets
 import signal
 import struct
 import subprocess
 import sys
 import time
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
+import tilewright as tw
 from tilewright.cli.flags import as_flag
 from tilewright.editor.folder import Folder
 from tilewright.io.format import ReadOptions
+from tilewright.studio.messages import parse_message
 from tilewright.studio.studio import Studio
+from tilewright.studio.tiles import base_shape
 
 TIMEOUT = 60
 os.environ["no_proxy"] = "127.0.0.1"
@@ -25,6 +33,79 @@ expect.set_options(timeout=TIMEOUT * 1000)
 def studio_on(path):
     """A studio in this process, with no server."""
     return Studio(Folder(path.parent, path), ReadOptions(), as_flag)
+
+
+def blank(rows, cols, layout="square", fill="open"):
+    board = tw.Board(tw.Grid(rows, cols, layout), edges="continue")
+    with board.edit() as edit:
+        edit.paint(fill, np.ones(board.shape, bool))
+    return board
+
+
+class Session:
+    """A tab without a browser. Its tools take cells, and `stroke` takes points."""
+
+    def __init__(self, folder, board=None, name="map.twmap"):
+        if board is not None:
+            tw.save(board, folder / name)
+        self.studio, self.latest = studio_on(folder / name), {}
+        self.document, self.client = self.studio.document, self.studio.client_for()
+        self.geometry = base_shape(self.board.grid).geometry
+
+    @property
+    def board(self):
+        return self.document.board
+
+    def send(self, kind, **fields):
+        self.client.handle(parse_message(json.dumps({"type": kind, **fields})))
+
+    def stroke(self, *points, tool="brush", size=1, **fields):
+        self._stroke = secrets.token_hex()
+        self.send("stroke", stroke=self._stroke, tool=tool, size=size, points=points, **fields)
+
+    def drag(self, points, tool="brush", **fields):
+        """A point at a time, as the page sends it."""
+        self._stroke = secrets.token_hex()
+        for number, point in enumerate(points, start=1):
+            piece = {"points": [list(point)], "is_last": number == len(points)}
+            self.send("stroke", stroke=self._stroke, tool=tool, **piece, **fields)
+
+    def use(self, tool, *cells, **fields):
+        self.stroke(*map(self.geometry.center, cells), tool=tool, **fields)
+
+    def select(self, *cells):
+        self.send("choose", points=list(map(self.geometry.center, cells)))
+
+    def move(self, *cells, walls=()):
+        self.send("move", points=list(map(self.geometry.center, cells)), walls=walls)
+
+    def act(self, action, cell=(0, 0)):
+        self.send("act", action=action, point=self.geometry.center(cell))
+
+    def describe(self, **fields):
+        self.send("describe", id=self.frame("selection")["id"], **fields)
+
+    def frames(self):
+        for frame in iter(self.client.next_frame, None):
+            assert frame.header["type"] != "error", frame.header
+            self.latest[frame.header["type"]] = frame.header
+            yield frame
+
+    def frame(self, kind):
+        """The latest of a kind."""
+        list(self.frames())
+        return self.latest[kind]
+
+    def pixels(self, sheet):
+        for frame in self.frames():
+            if frame.header["type"] == "pixels":
+                left, top, right, bottom = frame.header["box"]
+                part = np.frombuffer(frame.payload, np.uint8).reshape(bottom - top, right - left, 4)
+                sheet[top:bottom, left:right] = part
+        return sheet
+
+    def text(self):
+        return tw.render_text(self.board).replace(" ", "").splitlines()
 
 
 class Server:
@@ -102,9 +183,62 @@ class BrowserUser:
             self.page.mouse.move(*self.on_screen(point), steps=3)
         self.page.mouse.up()
 
+    def use(self, tool, *cells, choice=None):
+        """It takes cells, where `drag` takes points."""
+        self.page.click(f"[data-tool={tool}]")
+        if choice:
+            self.page.click(f".swatches [value={choice}]:visible")
+        self.drag(*map(self.center, cells))
+
+    def center(self, cell):
+        return self.page.evaluate(
+            """async (cell) => {
+              const { scene } = await import("./stage.js");
+              const { centerOf } = await import("./shapes.js");
+              return centerOf(scene.board, ...cell);
+            }""",
+            list(cell),
+        )
+
+    def fill_in(self, form, **values):
+        for name, value in values.items():
+            field = self.page.locator(f"#{form} [name={name}]")
+            if isinstance(value, bool):
+                field.set_checked(value)
+            elif field.evaluate("(it) => it.localName") == "select":
+                field.select_option(value)
+            else:
+                field.fill(str(value))
+
+    def new_map(self, preset, **values):
+        self.page.click("#new")
+        self.page.get_by_role("button", name=preset, exact=True).click()
+        self.fill_in("new-map", **values)
+        self.page.get_by_role("button", name="Create").click()
+        expect(self.page.locator("#paint-panel")).to_be_visible()
+        self.sees("#map-words", f"{values['rows']} rows × {values['cols']} cols")
+        self.settle()
+
+    def save(self, name=None):
+        self.page.keyboard.press("Control+s")
+        if name:
+            self.page.fill("#save-name", name)
+            self.page.keyboard.press("Enter")
+        self.sees("#notices", "Saved")
+        expect(self.page.locator("#name")).not_to_contain_text("Not saved")
+
+    def picture(self):
+        """The map's canvas, with the pointer off it."""
+        self.page.mouse.move(2, 2)
+        expect(self.page.locator("#at-cell")).to_be_empty()
+        self.settle()
+        address = self.page.evaluate("document.getElementById('map').toDataURL()")
+        content = base64.b64decode(address.partition(",")[2])
+        return np.asarray(Image.open(io.BytesIO(content)).convert("RGB"))
+
     def paint(self, terrain, *points):
         self.page.get_by_role("tab", name="Paint").click()
-        self.page.click(f".swatches [value={terrain}]")
+        self.page.click(f"#palette [value={terrain}]")
         self.drag(*points)
 
     def sees(self, selector, text):

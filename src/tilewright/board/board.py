@@ -349,6 +349,16 @@ class Board(Displayable):
         >>> Board(Grid(5, 5)).crop((1, 1, 4, 9), fill="water")
         <Board 3×8 square: water>
         """
+        new = self._crop_contents(window, fill)
+        new.recipe = self.recipe
+        attached = (
+            (name, each.cropped(Window(*window))) for name, each in self.attachments.items()
+        )
+        new.attachments = {name: each for name, each in attached if each is not None}
+        return new
+
+    def _crop_contents(self, window: tuple[int, int, int, int], fill: str = OPEN) -> "Board":
+        """Without the recipe, or the attachments, which may be slow to crop."""
         if not isinstance(window, tuple | list) or len(window) != len(Window._fields):
             raise InputError(f"Cannot crop to {quote(window)}: give (top, left, bottom, right).")
         part = Window(*(whole_number("Each edge of the window", edge) for edge in window))
@@ -365,9 +375,6 @@ class Board(Displayable):
         grid = Grid(*part.shape, old._layout_from(part.top, part.left), wrap)
         new = Board(grid, terrains=self.own_terrains, edges=self.edges, four_way=self.four_way)
         fill_cropped(new, self, part, fill)
-        new.recipe = self.recipe
-        attached = ((name, each.cropped(part)) for name, each in self.attachments.items())
-        new.attachments = {name: each for name, each in attached if each is not None}
         return new
 
     def __eq__(self, other: object) -> bool:

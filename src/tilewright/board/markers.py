@@ -16,6 +16,7 @@ ROUTE_MARKER = "route"
 KEY_PREFIX = "key:"
 LOCK_PREFIX = "lock:"
 TOWN_MARKER = "town"
+PARTY_MARKER = "party"
 PLAYER_PREFIX = "player"
 PLAYERS_START = re.compile(PLAYER_PREFIX + "[0-9]+")
 
@@ -43,10 +44,12 @@ DARK = "dark"
 SECRET = "secret"  # true on a corridor that looks like rock
 ROUGH = "rough"  # true where the walls are natural rock
 FURNITURE = "furniture"
+# At the table: true where the fog has been lifted, and on the party's cell how far they see.
+REVEALED, SIGHT = "revealed", "sight_radius"
 # These describe the whole map. `Contents.text_cell` says which cell holds each.
 TITLE, SUBTITLE, CELL_SCALE = MAP_TEXTS = "title", "subtitle", "cell_scale"
-# A map from Tiled keeps each layer's tiles in an attribute that begins so.
-LAYER_PREFIX = "layer:"
+# A map from Tiled keeps each layer's tiles, and the flags of flipped ones, in such attributes.
+LAYER_PREFIX, FLIPS_PREFIX = TILE_PREFIXES = "layer:", "flips:"
 # Kinds of room.
 ROOM, CAVE, MAZE, JUNCTION = "room", "cave", "maze", "junction"
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import brushes
 from tilewright.board.contents import Contents, MaskPlane
-from tilewright.board.markers import MAP_TEXTS
+from tilewright.board.markers import LAYER_PREFIX, MAP_TEXTS
 from tilewright.board.rooms import Room, cut_to, renumbered
 from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain
 from tilewright.grid import Cell, Cells, CellSet, Flags, Grid, Window
@@ -63,20 +63,26 @@ def mend_rim(edit: "Edit", cells: CellSet) -> None:
     contents = edit._contents
     outward = Rim.of(contents.grid, cells)
     inward = outward.reversed(contents.grid)
+    mend_sides(edit, cells)
     for name, masks in list(contents.masks.items()):
         terrain = contents.terrains[name]
-        for rim, back in ((outward, inward), (inward, outward)):
-            if terrain.two_way:
+        for rim, back in ((outward, inward), (inward, outward)) if terrain.kind == "line" else ():
+            is_loose = rim.has_side(masks)
+            for partner in contents.masks.keys() & {name, *terrain.joins}:
+                plane, is_line = contents.masks[partner], contents.terrains[partner].kind == "line"
+                is_loose &= ~back.has_side(plane) if is_line else plane[rim.outer] == 0
+            set_sides(edit, terrain, rim.where(is_loose), is_set=False)
+
+
+def mend_sides(edit: "Edit", cells: CellSet) -> None:
+    """A two-way side on the border of these cells is set on both of its cells."""
+    contents = edit._contents
+    outward = Rim.of(contents.grid, cells)
+    inward = outward.reversed(contents.grid)
+    for name, masks in list(contents.masks.items()):
+        if (terrain := contents.terrains[name]).two_way:
+            for rim, back in ((outward, inward), (inward, outward)):
                 set_sides(edit, terrain, rim.where(back.has_side(masks)), is_set=True)
-            elif terrain.kind == "line":
-                is_loose = rim.has_side(masks)
-                for partner in contents.masks.keys() & {name, *terrain.joins}:
-                    plane, is_line = (
-                        contents.masks[partner],
-                        contents.terrains[partner].kind == "line",
-                    )
-                    is_loose &= ~back.has_side(plane) if is_line else plane[rim.outer] == 0
-                set_sides(edit, terrain, rim.where(is_loose), is_set=False)
 
 
 def attribute_cells(contents: Contents, name: str, cells: Cells) -> Flags:
@@ -232,6 +238,12 @@ def fill_cropped(new: "Board", board: "Board", window: Window, fill: str) -> Non
             if name in MAP_TEXTS and board._contents.text_cell(name) == (0, 0) == kept[:2]:
                 is_set[:1, :1] = False
             edit.set_attribute(name, spread(is_set), board.attribute(name)[kept.slices][is_set])
+            if (
+                name.startswith(LAYER_PREFIX)
+                and is_set.all()
+                and board.attribute(name).dtype.kind == "i"
+            ):
+                edit.set_attribute(name, ~is_old, 0)  # as a Tiled map's empty cells are read
         if (new.title, new.subtitle, new.cell_scale) != (
             board.title,
             board.subtitle,

@@ -140,15 +140,27 @@ def studio(
             help="The only folder that it reads and writes. By default, the map's own.",
         ),
     ] = None,
+    tileset: Annotated[
+        Path | None,
+        Parameter(
+            metavar="FILE", help="Paint with your own tiles, from a .toml file or a Tiled tileset."
+        ),
+    ] = None,
     reading: ReadFlags = NO_READ_FLAGS,
 ) -> None:
-    """Generate, paint, route and explore in the browser."""
+    """Make, edit, route and play maps in the browser."""
     from tilewright.studio.server import launch
 
     allow_replacing_inputs()  # the page asks before it replaces a file
     with suppress(KeyboardInterrupt):  # which is how it is meant to end
         launch(
-            path, reading.options(), as_flag, folder=folder, port=port, opens_browser=not no_browser
+            path,
+            reading.options(),
+            as_flag,
+            folder=folder,
+            tileset=tileset,
+            port=port,
+            opens_browser=not no_browser,
         )
 
 

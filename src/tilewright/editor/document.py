@@ -1,7 +1,9 @@
 """The board that is being edited, with its undo history, and its recovery after a crash."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cachetools import LRUCache
 
@@ -9,21 +11,30 @@ from tilewright import api
 from tilewright.api import formats
 from tilewright.board import Board, Patch
 from tilewright.editor.commands import Command
+from tilewright.editor.commands.moving import Clip
 from tilewright.editor.folder import UNTITLED, Folder, Origin
 from tilewright.editor.journal import Journal, JournalEntry, UnsavedWork, parse_line
-from tilewright.errors import InputError, for_shell
+from tilewright.editor.user_tiles import with_tileset
+from tilewright.errors import InputError, for_shell, message_of
+from tilewright.grid import Grid
 from tilewright.io.format import ReadOptions
+from tilewright.io.kept_tilesets import FORMAT as TILESET
+from tilewright.io.questions import READING_OPTIONS
 from tilewright.routing import Movement, Router
 
 # Undo forgets its oldest steps past either of these. A filled cell takes about 20 bytes.
 MAX_STEPS, MAX_CELLS_KEPT = 200, 2**24
-# Whole boards that undo can bring back. They are far larger than patches.
-MAX_BOARDS = 4
+# A cell of a whole board that undo can bring back counts as this many.
+BOARD_WEIGHT = 4
 MAX_ROUTERS = 3
 # A longer journal is restarted from a new snapshot, so that recovery stays quick.
 MAX_ENTRIES = 5000
 # The seed of the world that opens when no map is named.
 FIRST_SEED = 10
+EMPTY_SHAPE = (10, 14)
+OWN_EXTENSION = ".twmap"
+# The formats of attachments that hold all of a board when they are written back.
+WRITTEN_BACK = ("tiled", "ldtk")
 
 
 @dataclass(eq=False)
@@ -41,6 +52,8 @@ class UndoStep:
     patches: list[Patch] = field(default_factory=list)
     # With the position at which that board equals its file.
     replaced: tuple[Board, Origin, int | None] | None = None
+    # Whether the new board is the user's work, as a resized one is.
+    is_edit: bool = True
 
 
 class Document:
@@ -52,6 +65,7 @@ class Document:
     def __init__(self, board: Board, origin: Origin, journal: Journal) -> None:
         self.board, self.origin, self.journal = board, origin, journal
         self.revision, self.board_id, self.journal_error = 0, 0, ""
+        self.clipboard: Clip | None = None
         self._is_journaling = False
         self._snapshot = self._entries = 0
         self._undo_stack, self._redo_stack = deque[UndoStep](), list[UndoStep]()
@@ -64,7 +78,7 @@ class Document:
     def replay(cls, work: UnsavedWork, journal: Journal) -> tuple["Document", bool]:
         """The document up to any damaged line, and whether every line was replayed."""
         document = cls(work.board, work.origin, journal)
-        document._saved_position = None
+        document._saved_position = None if work.began_unsaved else 0
         try:
             for line in work.lines:
                 entry = parse_line(line, JournalEntry)
@@ -91,7 +105,28 @@ class Document:
     @property
     def has_edits(self) -> bool:
         """A map as it was generated or uploaded is unsaved too, but can be had again."""
-        return self.is_unsaved and not (self._undo_stack and self._undo_stack[-1].replaced)
+        return self.is_unsaved and (not self._undo_stack or self._undo_stack[-1].is_edit)
+
+    @property
+    def name(self) -> str:
+        """That of its file, or of the upload that it came from, or ""."""
+        path = self.board.source and self.board.source.path
+        return self.origin.name or (path.name if path else "")
+
+    @property
+    def save_extension(self) -> str:
+        """A map from a tile editor is saved as such, as that keeps all of it. Others as ours."""
+        own = (each for each in self.board.attachments.values() if each.format in WRITTEN_BACK)
+        if self.origin.name.lower().endswith(OWN_EXTENSION):
+            return OWN_EXTENSION
+        return next((Path(each.name).suffix.lower() for each in own), OWN_EXTENSION)
+
+    def is_own_format(self, path: Path) -> bool:
+        return path.suffix.lower() in (OWN_EXTENSION, self.save_extension)
+
+    @property
+    def can_save_in_place(self) -> bool:
+        return self.is_own_format(Path(self.origin.name))
 
     @property
     def _position(self) -> int:
@@ -126,15 +161,36 @@ class Document:
         self.revision += 1
         self._record(JournalEntry(self.is_unsaved, commands, stroke))
 
-    def replace_board(self, board: Board, origin: Origin) -> None:
-        """Take a board that was opened or generated. That is an undo step too."""
+    def amend(self, commands: list[Command], stroke: str) -> None:
+        """Execute them in place of the last step, if that has this stroke."""
+        if not (self._undo_stack and self._undo_stack[-1].stroke == stroke):
+            self.execute(commands, stroke)
+            return
+        self.undo()
+        try:
+            self.execute(commands, stroke)
+        except InputError:
+            self.redo()
+            raise
+
+    def replace_board(self, board: Board, origin: Origin, *, is_edit: bool = False) -> None:
+        """Take a board that was opened, generated or made from this one, as an undo step."""
         position = self.revision + 1
-        saved = None if origin == UNTITLED else position
-        step = UndoStep(position, "", self._snapshot, replaced=(board, origin, saved))
+        saved = None if origin == UNTITLED or is_edit else position
+        cells = BOARD_WEIGHT * self.board.grid.window.area
+        step = UndoStep(position, "", self._snapshot, cells, [], (board, origin, saved), is_edit)
         self._push(step)
         self._swap_board(step)
         self._trim_history()
         self.restart_journal()
+
+    def rework(self, rework: Callable[[Board], Board]) -> None:
+        """Take a board that is made from this one. It keeps the file if that can still hold it."""
+        if (new := rework(self.board)) is not self.board:
+            is_whole = self.board.attachments.keys() - {TILESET} <= new.attachments.keys()
+            has_file = is_whole or self.origin.name.lower().endswith(OWN_EXTENSION)
+            new.source = self.board.source if has_file else None
+            self.replace_board(new, self.origin if has_file else UNTITLED, is_edit=True)
 
     def undo(self) -> None:
         self._step(is_undo=True)
@@ -175,9 +231,7 @@ class Document:
     def _trim_history(self) -> None:
         steps = self._undo_stack
         while len(steps) > 1 and (
-            len(steps) > MAX_STEPS
-            or sum(step.cells for step in steps) > MAX_CELLS_KEPT
-            or sum(step.replaced is not None for step in steps) > MAX_BOARDS
+            len(steps) > MAX_STEPS or sum(step.cells for step in steps) > MAX_CELLS_KEPT
         ):
             self._oldest_position = steps.popleft().position
 
@@ -199,6 +253,14 @@ class Document:
         except (InputError, OSError) as error:
             self._stop_journaling(error)
 
+    def resume_journal(self, work: UnsavedWork) -> None:
+        """Go on with the one that was replayed, so that its undo steps outlive another restart."""
+        try:
+            self.journal.resume()
+            self._is_journaling, self._entries = True, len(work.lines)
+        except InputError as error:
+            self._stop_journaling(error)
+
     def _record(self, entry: JournalEntry) -> None:
         try:
             if self._is_journaling:
@@ -217,21 +279,36 @@ class Document:
         self.journal.unlock()
 
 
-def open_document(folder: Folder, options: ReadOptions) -> tuple[Document, list[str]]:
-    """Any unsaved work, or else the map that was named, or a new world; and notes for the user."""
-    journal, notes = Journal(folder), list[str]()
+def open_document(
+    folder: Folder, options: ReadOptions, tileset: Path | None = None
+) -> tuple[Document, list[str], InputError | None]:
+    """Any unsaved work, or else the map that was named, or a new world; and notes for the user.
+
+    If the map needs an answer to be read, its question comes last, and an empty map opens.
+    """
+    journal, notes, question = Journal(folder), list[str](), None
     journal.lock()
     try:
         document = _recover(journal, notes) or Document(*_first_board(folder, options), journal)
-    except InputError:
-        journal.unlock()
-        folder.clean_up()
-        raise
-    document.restart_journal()
+        if tileset is not None:
+            document.board.attachments = with_tileset(document.board, tileset).attachments
+    except InputError as error:
+        if not is_answerable(error):
+            journal.unlock()
+            folder.clean_up()
+            raise
+        document, question = Document(Board(Grid(*EMPTY_SHAPE)), UNTITLED, journal), error
+    if not document._is_journaling:
+        document.restart_journal()
     for name in journal.others_unsaved():
         command = f"tilewright studio {for_shell(name)}" if name else "tilewright studio"
         notes.append(f"Other unsaved work in this folder opens with `{command}`.")
-    return document, notes
+    return document, notes, question
+
+
+def is_answerable(refusal: InputError) -> bool:
+    """Whether an option of reading could open the file."""
+    return any(each.name in READING_OPTIONS for each in message_of(refusal).options)
 
 
 def _first_board(folder: Folder, options: ReadOptions) -> tuple[Board, Origin]:
@@ -253,6 +330,8 @@ def _recover(journal: Journal, notes: list[str]) -> Document | None:
         return None
     document, is_complete = Document.replay(work, journal)
     notes.append(f"Your unsaved work on {document.origin.name or 'a new map'} was recovered.")
-    if not is_complete:
+    if is_complete:
+        document.resume_journal(work)
+    else:
         notes.append(f"Its last edits were damaged, and are kept in {journal.set_aside()}.")
     return document

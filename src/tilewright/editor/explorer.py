@@ -1,11 +1,12 @@
 """A token that walks the map. It plays on a copy, so that opening a door changes no file."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Terrain
+from tilewright.board import Attachment, Board, Terrain
 from tilewright.board.markers import (
     FINDS,
     FURNITURE,
@@ -22,6 +23,7 @@ from tilewright.grid import Cell, Cells
 from tilewright.grid.layouts import COMPASS
 from tilewright.routing import Movement, Router
 from tilewright.scene.players import players_view, secret_ways
+from tilewright.scene.source_art import find_art_source
 from tilewright.sight import visible
 
 SIGHT_RADIUS = 8
@@ -55,7 +57,10 @@ class Explorer:
         ):
             self._board.attachments = {}
         self.style = usual_style(self._board)
-        self._router = Router(self._board, self._movement)
+        # The token opens doors itself, so a movement that they stop is not stopped here.
+        doors, costs = self._tagged("door"), self._movement.terrain_costs
+        opened = {name: cost for name, cost in costs.items() if name not in doors}
+        self._router = Router(self._board, replace(self._movement, terrain_costs=opened))
         self._reveal(Cells(np.argwhere(self._found)))
 
     def _tagged(self, *tags: Tag) -> tuple[str, ...]:
@@ -69,11 +74,14 @@ class Explorer:
                 edit.clear_attribute(SECRET, cell)
                 if board.tile(cell).door:
                     edit.open_door(cell)
+            for key in self.keys:
+                edit.unmark(KEY_PREFIX + key)
         # The token sees keys, locks and treasure, but not the game master's own markers.
         public = [*filter(is_key_or_lock, board.markers), *FINDS, *self._tagged("locked")]
         view = players_view(board, public, explored_from=self.cell)
         self.shown, self._is_hidden = view.board, view.is_hidden
-        self.shown.attachments = board.attachments
+        if isinstance(art := find_art_source(board), Attachment):
+            self.shown.attachments[art.format] = art.with_tiles_of(board)
         with self.shown.edit() as edit:
             for trap in self._tagged("trap"):
                 if (is_sprung := self._found & (board.masks(trap) != 0) & ~view.is_hidden).any():
@@ -139,7 +147,7 @@ class Explorer:
         new_keys = [key for key in found if key not in self.keys]
         self.keys += new_keys
         is_trap = not tile.terrain.keys().isdisjoint(self._tagged("trap")) and not self._found[cell]
-        if is_trap or tile.attributes.get(SECRET):
+        if is_trap or new_keys or tile.attributes.get(SECRET):
             self._reveal([cell])
         if is_trap:
             self.words = "You set off a trap."

@@ -49,6 +49,7 @@ class UnsavedWork(NamedTuple):
     board: Board
     origin: Origin
     lines: list[bytes]
+    began_unsaved: bool
 
 
 def parse_line(line: bytes, kind: type[Line]) -> Line:
@@ -108,6 +109,11 @@ class Journal:
         for older in set(self._snapshots()) - {snapshot}:
             older.unlink()
 
+    def resume(self) -> None:
+        """Drop a last line that was cut short, so that more can follow."""
+        content = files.read_bytes(self._path)
+        files.write_all({self._path: content[: content.rfind(b"\n") + 1]})
+
     def append(self, entry: JournalEntry) -> None:
         """The operating system has the line when this returns, so it outlives the process."""
         with files.writing(self._path), self._path.open("ab") as file:
@@ -120,7 +126,8 @@ class Journal:
         if not _is_unsaved(header, lines):
             return None
         content = files.read_bytes(self._path.with_name(header.snapshot))
-        return UnsavedWork(twmap.read(content, ReadOptions()).board, header.origin, lines)
+        board = twmap.read(content, ReadOptions()).board
+        return UnsavedWork(board, header.origin, lines, header.is_unsaved)
 
     def set_aside(self) -> Path:
         """Keep a journal that could not be read, under a name that nothing will replace."""

@@ -1,146 +1,426 @@
-"""The painting tools, which turn a stroke of the pointer into commands.
+"""The tools, which turn a stroke of the pointer into commands.
 
-To add one, write a function, add it to `TOOLS`, and give it a button in the page's Paint panel.
+To add one, write a function, add it to `TOOLS`, and give it a row in the page's `tools.js`.
 """
 
 import math
 import re
-from collections.abc import Callable
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Annotated, NamedTuple
 
-import numpy as np
+from msgspec import Meta, Struct
 
-from tilewright.board import OPEN, Board, Terrain
-from tilewright.board.markers import NAME
+from tilewright.board import OPEN, Board, markers
+from tilewright.board.furniture import PIECES
 from tilewright.drawing.shape import CellShape
-from tilewright.editor.commands import Command
-from tilewright.editor.commands.terrain import (
-    AddRoom,
-    Fill,
-    Link,
-    NotchRoom,
-    Paint,
-    SetMask,
-    ToggleMarker,
-)
+from tilewright.editor import digging, strokes
+from tilewright.editor.commands import Command, contents, dungeon, fog, terrain, tiles
+from tilewright.editor.commands.moving import Delete
+from tilewright.editor.commands.secrets import SetSecret, is_secret
+from tilewright.editor.commands.terrain import terrain_named
+from tilewright.editor.painting import is_tagged, tag_flags
+from tilewright.editor.selection import Kind, Selection, things_at
+from tilewright.editor.strokes import Point
+from tilewright.editor.user_tiles import ERASER
 from tilewright.errors import InputError, require_choice
-from tilewright.grid import Cell, Grid
+from tilewright.generators.world.names import USUAL_LANGUAGE, Namer
+from tilewright.grid import Cell, Cells, CellSet, Window
+from tilewright.rng import Rng
 
-Point = tuple[float, float]
+Name = Annotated[str, Meta(max_length=2000)]
 
-# A click notches a corner if it is within this many cells of it.
-CORNER_REACH = 0.75
+# In cells: how near a click must be to a corner to notch it, and to a wall to put a door in it.
+CORNER_REACH, DOOR_REACH = 0.75, 1.6
 # Stricter than float(), which would take the name Nan and the code 1_2.
 NUMBER = re.compile(r"[-+]?((?P<whole>\d+)|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|inf)")
 
 
-class Stroke(NamedTuple):
-    """A piece of a stroke, which begins where the last piece ended, and the tool's settings.
+class Settings(Struct, kw_only=True):
+    """Each tool reads those that it has. A `tile` of the user's goes before the `terrain`.
 
-    `points` are pixels of the map as `shape` lays it out. `size` is 1 for a brush of one cell.
+    `size` is 1 for a brush of one cell. `choice` is the door, furniture, icon or country.
+    """
+
+    terrain: Name = ""
+    tile: Name = ""
+    layer: Name = ""
+    size: Annotated[int, Meta(ge=1, le=12)] = 1
+    is_hollow: bool = False
+    is_rough: bool = False
+    marker: Name = ""
+    choice: Name = ""
+    radius: Annotated[int, Meta(ge=1, le=1000)] = 8
+
+
+class Stroke(NamedTuple):
+    """All of a stroke so far. `points` are pixels of the map as `shape` lays it out.
+
+    The tool has been given the first `done` of them before.
     """
 
     shape: CellShape
     points: list[Point]
-    terrain: str = ""
-    size: int = 1
-    marker: str = ""
+    settings: Settings
+    done: int = 0
+    is_whole: bool = True
 
     @property
-    def cells(self) -> list[Cell]:
-        """With no gaps, however fast the pointer moved, and never across a wrapped map's seam."""
-        geometry = self.shape.geometry
-        unwrapped = Grid(*geometry.grid.shape, geometry.grid.layout)
-        under = [cell for point in self.points if (cell := geometry.cell_at(*point)) is not None]
-        return under[:1] + [
-            cell for start, end in pairwise(under) for cell in unwrapped.line(start, end)[1:]
-        ]
+    def new_cells(self) -> list[Cell]:
+        return strokes.cells_under(self.points[max(self.done - 1, 0) :], self.shape)
+
+    @property
+    def ends(self) -> tuple[Cell, Cell]:
+        first, last = (strokes.nearest_cell(self.points[end], self.shape) for end in (0, -1))
+        return first, last
+
+    @property
+    def cell(self) -> Cell:
+        """The one that was clicked."""
+        cell = self.shape.geometry.cell_at(*self.points[-1])
+        if cell is None:
+            raise InputError("That is outside the map. To make it larger, choose Map.")
+        return cell
+
+    @property
+    def is_click(self) -> bool:
+        return all(math.dist(self.points[0], each) < self.shape.size / 2 for each in self.points)
+
+    def new_path(self) -> list[Cell]:
+        """What the chain of cells has gained, after the cell where it ended."""
+        chain = strokes.trace_path(self.points, self.shape, is_whole=self.is_whole)
+        if not self.done:
+            return chain
+        earlier = strokes.trace_path(self.points[: self.done], self.shape, is_whole=False)
+        return chain[len(earlier) - 1 :] if len(chain) > len(earlier) else []
+
+    def widened(self, cells: Iterable[Cell]) -> list[tuple[int, int]]:
+        grid = self.shape.geometry.grid
+        disks = (grid.disk(cell, self.settings.size - 1) for cell in cells)
+        return list(dict.fromkeys(cell for disk in disks for cell in disk))
+
+
+# Terrain
+
+
+def _kind(stroke: Stroke, board: Board) -> str:
+    return "area" if stroke.settings.tile else terrain_named(board, stroke.settings.terrain).kind
+
+
+def _paint(stroke: Stroke, cells: list[tuple[int, int]]) -> list[Command]:
+    settings = stroke.settings
+    if not cells:
+        return []
+    if settings.tile:
+        return [tiles.PaintTiles(settings.tile, settings.layer, cells)]
+    return [terrain.Paint(settings.terrain, cells, settings.is_rough and settings.terrain == OPEN)]
 
 
 def brush(stroke: Stroke, board: Board) -> list[Command]:
-    terrain, cells = _terrain_of(stroke, board), stroke.cells
-    if not cells:
+    name, kind = stroke.settings.terrain, _kind(stroke, board)
+    if stroke.is_click and stroke.shape.geometry.cell_at(*stroke.points[0]) is None:
         return []
-    if terrain.kind == "line":
-        return [Link(terrain.name, list(cells))]
-    if terrain.kind == "side":
-        return _toggle_side(terrain, stroke, cells[-1], board)
-    disks = (board.grid.disk(cell, stroke.size - 1) for cell in cells)
-    return [Paint(terrain.name, list(dict.fromkeys(cell for disk in disks for cell in disk)))]
+    if kind == "side":
+        return _along_sides(stroke, board)
+    if kind == "line":
+        return [terrain.Link(name, list(path))] if (path := stroke.new_path()) else []
+    if not stroke.settings.tile and "corridor" in board.terrains[name].tags:
+        return _paint(
+            stroke, stroke.widened(strokes.without_diagonals(stroke.new_path(), board.grid))
+        )
+    return _paint(stroke, stroke.widened(stroke.new_cells))
 
 
-def erase(stroke: Stroke, board: Board) -> list[Command]:
-    return brush(stroke._replace(terrain=OPEN), board)
+def _along_sides(stroke: Stroke, board: Board) -> list[Command]:
+    """A drag lays sides, and a click adds or removes the nearest."""
+    name, shape, points = stroke.settings.terrain, stroke.shape, stroke.points
+    if not stroke.is_click:
+        before = stroke._replace(points=points[: stroke.done])
+        laid = 0 if before.is_click else len(strokes.trace_sides(before.points, shape))
+        sides = strokes.trace_sides(points, shape)[laid:]
+        return [terrain.SetSides(name, sides)] if sides else []
+    if not stroke.is_whole:
+        return []
+    row, col, side = strokes.nearest_side(points[0], shape)
+    grid, masks = board.grid, board.masks(name)
+    other = grid._across(Cell(row, col), side) if board.terrains[name].two_way else None
+    is_set = masks[row, col] >> side & 1 or (
+        other and masks[other] >> grid._opposite_side(side) & 1
+    )
+    return [terrain.SetSides(name, [(row, col, side)], not is_set)]
 
 
 def fill(stroke: Stroke, board: Board) -> list[Command]:
-    if _terrain_of(stroke, board).kind != "area":
-        raise InputError(f"Only an area can be filled in. Draw {stroke.terrain} with the brush.")
-    return [Fill(stroke.terrain, cell) for cell in stroke.cells[-1:]]
+    settings = stroke.settings
+    if _kind(stroke, board) != "area":
+        raise InputError(f"Only ground can be filled in. Draw {settings.terrain} with the brush.")
+    if settings.tile:
+        return [tiles.FillTiles(settings.tile, settings.layer, stroke.cell)]
+    return [terrain.Fill(settings.terrain, stroke.cell)]
 
 
-def marker(stroke: Stroke, board: Board) -> list[Command]:
-    return [ToggleMarker(stroke.marker.strip(), cell) for cell in stroke.cells[-1:]]
+def line(stroke: Stroke, board: Board) -> list[Command]:
+    name, kind = stroke.settings.terrain, _kind(stroke, board)
+    if kind == "side":
+        return _along_sides(stroke, board)
+    cells = strokes.unwrapped(board.grid).line(*stroke.ends)
+    if kind == "line":
+        return [terrain.Link(name, list(cells))]
+    return _paint(stroke, stroke.widened(strokes.without_diagonals(cells, board.grid)))
+
+
+def rectangle(stroke: Stroke, board: Board) -> list[Command]:
+    return _shape(stroke, board, strokes.box_between(*stroke.ends))
+
+
+def ellipse(stroke: Stroke, board: Board) -> list[Command]:
+    return _shape(stroke, board, strokes.ellipse_between(*stroke.ends, stroke.shape))
+
+
+def _shape(stroke: Stroke, board: Board, cells: CellSet) -> list[Command]:
+    """A road or a fence runs around it."""
+    name, kind = stroke.settings.terrain, _kind(stroke, board)
+    if kind == "side":
+        return [terrain.SetSides(name, strokes.sides_around(cells, board.grid))]
+    if kind == "line":
+        return [terrain.Link(name, list(strokes.loop_around(cells, stroke.shape)))]
+    painted = strokes.border_of(cells, board.grid) if stroke.settings.is_hollow else cells.cells
+    return _paint(stroke, painted.array.tolist())
+
+
+def erase(stroke: Stroke, board: Board) -> list[Command]:
+    """A large piece of furniture goes whole."""
+    cells = stroke.widened(stroke.new_cells)
+    if stroke.settings.tile:  # once for each cell, or it would erase the next layer too
+        erased = set(
+            stroke.widened(strokes.cells_under(stroke.points[: stroke.done], stroke.shape))
+        )
+        cells = [cell for cell in cells if cell not in erased]
+        return [tiles.PaintTiles(ERASER, stroke.settings.layer, cells)] if cells else []
+    furnished = (Cell(*cell) for cell in cells if board.has_attribute(markers.FURNITURE)[cell])
+    pieces = dict.fromkeys(_thing(board, cell, "furniture") for cell in furnished)
+    removals: list[Command] = [Delete(piece) for piece in pieces if piece]
+    return [*removals, terrain.Erase(cells)] if cells else []
+
+
+# Dungeons
 
 
 def room(stroke: Stroke, board: Board) -> list[Command]:
     """A drag makes a room, and a click on a room's corner notches it."""
-    shape, points, cells = stroke.shape, stroke.points, stroke.cells
-    if math.dist(points[0], points[-1]) < shape.size / 2:
-        corners = [
-            (math.dist(points[0], corner_point(corner, shape)), index, corner)
-            for index, each in enumerate(board.rooms)
-            for corner in each.outline.corners
-        ]
-        if corners and min(corners)[0] < CORNER_REACH * shape.size:
-            _, index, corner = min(corners)
-            return [NotchRoom(index, corner)]
-    if any(shape.geometry.cell_at(*point) is None for point in points):
-        raise InputError("A room must begin and end on the map.")
-    return [AddRoom(cells[0], cells[-1])]
+    shape, point = stroke.shape, stroke.points[0]
+    if not stroke.is_click:
+        return [dungeon.AddRoom(*stroke.ends)]
+    near = CellSet.of_window(CellSet(stroke.ends).window.grown(1))
+    corners = [
+        (math.dist(point, strokes.corner_point(corner, shape)), index, corner)
+        for index, each in enumerate(board.rooms)
+        if near.is_near(each.outline.window)
+        for corner in each.outline.corners
+    ]
+    if corners and min(corners)[0] < CORNER_REACH * shape.size:
+        return [dungeon.NotchRoom(*min(corners)[1:])]
+    return [] if _thing(board, stroke.cell, "room") else [dungeon.AddRoom(*stroke.ends)]
+
+
+def corridor(stroke: Stroke, board: Board) -> list[Command]:
+    return [dungeon.DigCorridor(*stroke.ends)]
+
+
+def _cells_near(stroke: Stroke, reach: float) -> list[Cell]:
+    """The nearest to the click come first."""
+    shape, point = stroke.shape, stroke.points[-1]
+    around = strokes.unwrapped(shape.geometry.grid).disk(stroke.cell, math.ceil(reach))
+    gaps = sorted((math.dist(shape.geometry.center(cell), point), cell) for cell in around)
+    return [cell for gap, cell in gaps if gap <= reach * shape.size]
+
+
+def _whole_door(board: Board, cell: Cell) -> list[tuple[int, int]]:
+    """A double door's two leaves are one."""
+    spans = digging.doorway_among(board, [cell])
+    return list(spans) if spans and tag_flags(board, Cells(spans), "door").all() else [cell]
+
+
+def door(stroke: Stroke, board: Board) -> list[Command]:
+    """A door of that kind goes again."""
+    kind, cell = stroke.settings.choice, stroke.cell
+    if "door" not in terrain_named(board, kind).tags:
+        raise InputError(f"{kind} is no door.")
+    if is_tagged(board, cell, "door"):
+        return [dungeon.SetDoor("" if board.masks(kind)[cell] else kind, _whole_door(board, cell))]
+    near = _cells_near(stroke, DOOR_REACH)
+    rooms = digging.room_cells(board, CellSet(near).window.grown(1))
+
+    def is_by_room(other: Cell) -> bool:
+        return any(each in rooms for each in digging.straight_neighbors(board.grid, other))
+
+    outside = [other for other in near if other not in rooms]
+    # From within a room, the way out of it is likelier to be meant than the wall beside that.
+    if cell in rooms:
+        outside.sort(key=lambda other: not is_by_room(other) or is_tagged(board, other, "wall"))
+    if not (doorway := digging.doorway_among(board, outside)):
+        raise InputError("There is no wall for a door here. Click a wall, or a narrow passage.")
+    return [dungeon.SetDoor(kind, list(doorway))]
+
+
+def furniture(stroke: Stroke, board: Board) -> list[Command]:
+    """A click puts a piece with its back to a wall, or takes the same away. A drag sizes it."""
+    name = stroke.settings.choice
+    if name in board.terrains and name not in PIECES:  # stairs and traps stand in the same palette
+        if board.masks(name)[stroke.cell]:
+            return [terrain.RemoveTerrain(name, stroke.cell)]
+        return [terrain.Paint(name, [stroke.cell])]
+    require_choice("piece of furniture", name, PIECES)
+    if not stroke.is_click:
+        return [contents.Furnish(name, list(strokes.box_between(*stroke.ends)))]
+    cell = stroke.cell
+    if board.tile(cell).attributes.get(markers.FURNITURE) == name:
+        return [Delete(piece) for piece in [_thing(board, cell, "furniture")] if piece]
+    size = (1, 1) if board.grid.is_hex else PIECES[name].size
+    spots = [each for each in _spots(board, cell, size) if contents.is_clear_floor(board, each[0])]
+    if not spots:
+        raise contents.no_room_for(name)
+    return [contents.Furnish(name, list(min(spots, key=lambda each: each[1])[0]))]
+
+
+def _spots(
+    board: Board, cell: Cell, size: tuple[int, int]
+) -> Iterable[tuple[Cells, tuple[bool, float]]]:
+    """Each way for a piece to cover a cell, ranked: with a wall behind it, and then centered."""
+    depth, width = size
+    for rows, cols, is_turned in ((depth, width, False), (width, depth, True)):
+        for top in range(cell.row - rows + 1, cell.row + 1):
+            for left in range(cell.col - cols + 1, cell.col + 1):
+                spot = Window(top, left, top + rows, left + cols)
+                if not board.grid.window.covers(spot):
+                    continue
+                behind = (
+                    [(top, left - 1), (top, spot.right)]
+                    if is_turned
+                    else [(top - 1, left), (spot.bottom, left)]
+                )
+                is_backed = depth != width and any(
+                    each in board.grid and is_tagged(board, each, "wall") for each in behind
+                )
+                off_middle = math.dist(cell, (top + (rows - 1) / 2, left + (cols - 1) / 2))
+                yield CellSet.of_window(spot).cells, (not is_backed, off_middle)
+
+
+def lock(stroke: Stroke, board: Board) -> list[Command]:
+    """A click on a door locks it, and a click on the floor puts its key there."""
+    if is_tagged(board, stroke.cell, "door"):
+        return [dungeon.ToggleLock(_whole_door(board, stroke.cell))]
+    return [dungeon.PutKey(stroke.cell)]
+
+
+def secret(stroke: Stroke, board: Board) -> list[Command]:
+    """It switches the uppermost thing there."""
+    thing = next(things_at(board, stroke.cell))
+    if (was_secret := is_secret(board, thing)) is None:
+        raise InputError("Players never see that, unless you show it to them under Table.")
+    if thing.kind == "fixture" and is_tagged(board, thing.cell, "door"):
+        thing = Selection.of("area", CellSet(_whole_door(board, thing.cell)))
+    return [SetSecret(thing, not was_secret)]
+
+
+# Worlds and markers
+
+
+def _thing(board: Board, cell: Cell, kind: Kind) -> Selection | None:
+    return next((each for each in things_at(board, cell) if each.kind == kind), None)
+
+
+def town(stroke: Stroke, board: Board) -> list[Command]:
+    """It gets a name to begin with. A town that is there already is only selected."""
+    cell = stroke.cell
+    if _thing(board, cell, "town"):
+        return []
+    namer = Namer(
+        USUAL_LANGUAGE,
+        set(board._contents.named_cells()),
+        Rng(cell.row * board.grid.cols + cell.col),
+    )
+    return [
+        contents.AddTown(
+            cell, str(board.tile(cell).attributes.get(markers.NAME, "")) or namer.town("plain")
+        )
+    ]
+
+
+def place(stroke: Stroke, board: Board) -> list[Command]:
+    icon, taken = stroke.settings.choice, {each.name for each in board.places}
+    if _thing(board, stroke.cell, "place"):
+        return []
+    stem = icon.capitalize() or "Place"
+    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+    return [contents.AddPlace(stroke.cell, next(name for name in names if name not in taken), icon)]
+
+
+def country(stroke: Stroke, board: Board) -> list[Command]:
+    cells = stroke.widened(stroke.new_cells)
+    return [contents.PaintCountry(stroke.settings.choice.strip(), cells)] if cells else []
+
+
+def marker(stroke: Stroke, board: Board) -> list[Command]:
+    if not (name := stroke.settings.marker.strip()):
+        raise InputError("Give the marker a name first.")
+    return [contents.ToggleMarker(name, stroke.cell)]
+
+
+# At the table
+
+
+def reveal(stroke: Stroke, board: Board) -> list[Command]:
+    return [fog.Reveal(cells, True)] if (cells := stroke.widened(stroke.new_cells)) else []
+
+
+def cover(stroke: Stroke, board: Board) -> list[Command]:
+    return [fog.Reveal(cells, False)] if (cells := stroke.widened(stroke.new_cells)) else []
+
+
+def party(stroke: Stroke, board: Board) -> list[Command]:
+    """Dragged, they see from every cell of their way. They never stand in rock or a shut door."""
+    there = board.markers.get(markers.PARTY_MARKER, ()) if stroke.done else ()
+    cells = [
+        cell
+        for cell in stroke.new_cells
+        if cell not in there and not is_tagged(board, cell, "wall", "shut")
+    ]
+    return [fog.MoveParty(cell, stroke.settings.radius) for cell in cells]
+
+
+def open_door(stroke: Stroke, board: Board) -> list[Command]:
+    is_door = is_tagged(board, stroke.cell, "door")
+    return [
+        fog.ToggleDoor(cell)
+        for cell in (_whole_door(board, stroke.cell) if is_door else [stroke.cell])
+    ]
 
 
 TOOLS: dict[str, Callable[[Stroke, Board], list[Command]]] = {
-    tool.__name__: tool for tool in (brush, fill, erase, marker, room)
+    tool.__name__: tool
+    for tool in (
+        *(brush, fill, line, rectangle, ellipse, erase),
+        *(room, corridor, door, furniture, lock, secret),
+        *(town, place, country, marker),
+        *(reveal, cover, party, open_door),
+    )
 }
-
-
-def _terrain_of(stroke: Stroke, board: Board) -> Terrain:
-    require_choice("terrain", stroke.terrain, board.terrains)
-    return board.terrains[stroke.terrain]
-
-
-def _toggle_side(terrain: Terrain, stroke: Stroke, cell: Cell, board: Board) -> list[Command]:
-    """The side nearest to the pointer. One that blocks both ways is set on both its cells."""
-    grid, shape, masks = board.grid, stroke.shape, board.masks(terrain.name)
-    offset = np.subtract(stroke.points[-1], shape.geometry.center(cell))
-    side = max(grid._straight_sides, key=lambda side: float(offset @ shape.spokes[side]))
-    was_set = bool(masks[cell] >> side & 1)
-    sides = [(cell, side)]
-    other = grid.neighbor(cell, grid.directions[side])
-    if other is not None and terrain.two_way:
-        sides.append((other, grid._opposite_side(side)))
-    commands: list[Command] = []
-    for place, bit in sides:
-        rest = int(masks[place]) & ~(1 << bit) & (grid.center_mask - 1)
-        commands.append(SetMask(terrain.name, place, rest if was_set else rest | 1 << bit))
-    return commands
-
-
-def corner_point(corner: tuple[int, int], shape: CellShape) -> Point:
-    """Where the lines above a row and to the left of a column meet."""
-    geometry, (row, col) = shape.geometry, corner
-    around = [geometry.corners(row - up, col - back) for up in (0, 1) for back in (0, 1)]
-    x, y = np.mean(around, axis=0).tolist()
-    return x + geometry.width / 2, y + geometry.height / 2
+# What these tools make is then selected, so that it can be named.
+SELECTED_AFTER: dict[str, Kind] = {
+    "room": "room",
+    "town": "town",
+    "place": "place",
+    "marker": "marker",
+}
 
 
 def parse_attribute(board: Board, name: str, text: str) -> bool | int | float | str:
     """A typed value is a flag or a number if it looks like one, unless the attribute holds text."""
-    if name == NAME or (name in board.attribute_names and board.attribute(name).dtype == object):
+    is_known = name in board.attribute_names
+    if name == markers.NAME or (is_known and board.attribute(name).dtype == object):
         return text
-    if name not in board.attribute_names and re.match(r"0\d", text):  # a code such as 007
+    if not is_known and re.match(r"0\d", text):  # a code such as 007
         return text
     if text.strip().lower() in ("true", "false"):
         return text.strip().lower() == "true"

@@ -2,16 +2,18 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from tilewright import api
 from tilewright.board import Board
-from tilewright.board.markers import GOAL_MARKERS, START_MARKERS, STOCK, first_of
-from tilewright.board.queries import has_tag
+from tilewright.board.markers import GOAL_MARKERS, PLAYER_PREFIX, START_MARKERS, STOCK, first_of
+from tilewright.board.queries import has_terrain
 from tilewright.editor.document import Document
+from tilewright.editor.painting import is_obstacle
 from tilewright.errors import InputError, NoPlan, NoRoute, count_of
-from tilewright.grid import Cell
+from tilewright.grid import Cell, Cells
 from tilewright.routing import MOVEMENTS, Field, Movement, Route, Router, Wave, usual_movement
 from tilewright.routing.crowds import ends
 from tilewright.routing.crowds.moves import Gathering, Moves, Plan
@@ -27,21 +29,29 @@ UNITS_LISTED = 24
 
 @dataclass(frozen=True)
 class Trip:
-    """`shown` is one of `QUERIES`.
+    """`shown` is one of `QUERIES`. The nearest of the `goals` counts.
 
-    `points` are what a unit has to spend in a turn, how far it sees, or how many units there are.
+    `points` are what a unit has to spend in a turn. With no `preset`, it moves as it would on the
+    command line.
     """
 
     start: Cell
-    goal: Cell
+    goals: tuple[Cell, ...]
     shown: str = "nothing"
-    preset: str = "standard"
+    preset: str = ""
     diagonals: str | None = None
-    points: int = 12
+    points: float = 12
+    radius: int = 8
+    units: int = 12
+
+    @property
+    def has_goal(self) -> bool:
+        return self.shown in ("route", "wave")
 
     def movement(self, board: Board) -> Movement:
-        usual = usual_movement(board, self.preset)
-        return usual if self.diagonals is None else replace(usual, diagonals=self.diagonals)
+        usual = usual_movement(board, "king" if self.shown == "wave" else "standard")
+        rules = MOVEMENTS[self.preset] if self.preset else usual
+        return rules if self.diagonals is None else replace(rules, diagonals=self.diagonals)
 
 
 @dataclass
@@ -54,18 +64,20 @@ class Answer:
     turn_ends: list[Cell] = field(default_factory=list)
 
 
-def marked_ends(board: Board) -> dict[str, Cell]:
-    ends = {"start": START_MARKERS, "goal": GOAL_MARKERS}
-    names = {end: first_of(markers, board.markers) for end, markers in ends.items()}
-    return {end: board.markers[name][0] for end, name in names.items() if name}
+def marked_ends(board: Board) -> dict[str, Any]:
+    """The fields of a `Trip` that the markers give. Two players' starts serve as its ends."""
+    start = first_of((*START_MARKERS, f"{PLAYER_PREFIX}1"), board.markers)
+    goal = first_of((*GOAL_MARKERS, f"{PLAYER_PREFIX}2"), board.markers)
+    found = {"start": start and board.markers[start][0], "goals": goal and board.markers[goal]}
+    return {end: cells for end, cells in found.items() if cells}
 
 
-def default_ends(board: Board) -> tuple[Cell, Cell]:
-    """Its markers, or else its first and last cell that is not a wall."""
-    free, marked = np.flatnonzero(~has_tag(board, "wall")), marked_ends(board)
+def default_ends(board: Board) -> dict[str, Any]:
+    """Its markers, or else its first and last cell that can be entered."""
+    free = np.flatnonzero(~has_terrain(board, is_obstacle))
     places = free[[0, -1]].tolist() if len(free) else [0, 0]
     first, last = (Cell(*divmod(place, board.grid.cols)) for place in places)
-    return marked.get("start", first), marked.get("goal", last)
+    return {"start": first, "goals": (last,)} | marked_ends(board)
 
 
 def answer(trip: Trip, document: Document) -> Answer:
@@ -81,9 +93,9 @@ def answer(trip: Trip, document: Document) -> Answer:
 
 def _route(found: Answer, trip: Trip, board: Board, router: Router) -> None:
     try:
-        route = router.route(trip.start, trip.goal, points=trip.points)
+        route = router.route(trip.start, Cells(trip.goals), points=trip.points)
     except (InputError, NoRoute):  # the cheapest route then shows which step is too dear
-        route = router.route(trip.start, trip.goal)
+        route = router.route(trip.start, Cells(trip.goals))
     found.route = route
     found.results.append(route)
     found.words = f"Cost {captions.cost_in_words(route.cost)}, in {count_of(route.steps, 'step')}"
@@ -97,27 +109,32 @@ def _route(found: Answer, trip: Trip, board: Board, router: Router) -> None:
 
 
 def _range(found: Answer, trip: Trip, board: Board, router: Router) -> None:
-    budget = trip.points if trip.shown == "range" else math.inf
-    found.results.append(router.reach(trip.start, budget))
-    _route(found, trip, board, router)
+    reach = router.reach(trip.start, trip.points if trip.shown == "range" else math.inf)
+    cells, most = count_of(len(reach.cells), "cell"), reach.cost[reach.cells.indices].max()
+    found.results = [reach]
+    if trip.shown == "range":
+        found.words = f"{cells} within a cost of {captions.cost_in_words(trip.points)}."
+    else:
+        found.words = f"{cells} in reach. The farthest costs {captions.cost_in_words(most)}."
 
 
 def _sight(found: Answer, trip: Trip, board: Board, router: Router) -> None:
-    sight = visible(board, trip.start, trip.points)
+    sight = visible(board, trip.start, trip.radius)
     found.results, found.words = [sight], f"{count_of(len(sight.cells), 'cell')} in sight."
 
 
 def _wave(found: Answer, trip: Trip, board: Board, router: Router) -> None:
-    wave = router.wave(trip.start, trip.goal)
+    wave = router.wave(trip.start, Cells(trip.goals))
     found.results, found.route = [wave], wave.route
-    found.words = (
-        f"{count_of(wave.route.steps, 'step')}." if wave.route else "The wave finds no route."
-    )
+    if wave.route:
+        found.words = f"The wave reaches the goal in {count_of(wave.route.steps, 'step')}."
+    else:
+        found.words = f"The wave ends after {count_of(wave.last_round, 'round')}, with no route."
 
 
 def _crowd(found: Answer, trip: Trip, board: Board, router: Router) -> None:
     try:
-        moves = _find_moves(board, router, trip.shown, trip.points)
+        moves = _find_moves(board, router, trip.shown, trip.units)
     except (InputError, NoPlan) as refusal:
         found.words = str(refusal)
         return

@@ -15,7 +15,14 @@ from tilewright.files.paths import (
     note_input,
     referred,
 )
-from tilewright.files.reading import LARGEST_FILE, MissingFile, holds, read_bytes, read_toml
+from tilewright.files.reading import (
+    LARGEST_FILE,
+    MissingFile,
+    holds,
+    parse_toml,
+    read_bytes,
+    read_toml,
+)
 
 __all__ = [
     "BYTES_SNIFFED",
@@ -35,6 +42,7 @@ __all__ = [
     "is_same_file",
     "naming",
     "note_input",
+    "parse_toml",
     "read_bytes",
     "read_toml",
     "referred",

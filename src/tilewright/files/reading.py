@@ -51,11 +51,14 @@ def holds(path: Path, content: bytes) -> bool:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(read_bytes(path))
+
+
+def parse_toml(content: bytes) -> dict[str, Any]:
     """As UTF-8, or as the UTF-16 that Windows PowerShell writes, which json's one call tells."""
     import json  # both are imported here to keep `import tilewright` quick
     import tomllib
 
-    content = read_bytes(path)
     try:
         return tomllib.loads(content.decode(json.detect_encoding(content)))
     except UnicodeDecodeError as error:

@@ -218,7 +218,9 @@ class Grid:
         row, col = self._wrapped(row, col)
         return Cell(row, col) if 0 <= row < self.rows and 0 <= col < self.cols else None
 
-    def _neighbor_arrays(self, rows: Index, cols: Index) -> tuple[Index, Index, NDArray[np.bool_]]:
+    def _neighbor_arrays(
+        self, rows: NDArray[Any], cols: NDArray[Any]
+    ) -> tuple[Index, Index, NDArray[np.bool_]]:
         """The rows and cols of many cells' neighbors, and which of those are on the map.
 
         Each result has one more axis, last, for the direction. A neighbor off the map is moved

@@ -3,9 +3,7 @@
 A TOML file is put in the shape of Tiled's JSON, so that both are cut up and exported alike.
 """
 
-import json
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -115,7 +113,7 @@ def read_tileset_among(dependencies: Dependencies, path: Path) -> TilesetFile:
             )
         if path.suffix.lower() in TILED_EXTENSIONS:
             return _Reader(path, _Settings(), dependencies).read(_parse_tiled(content), "")
-        settings = schema.convert(_parse_toml(content), _Settings, fix=FIX, strict=False)
+        settings = schema.convert(files.parse_toml(content), _Settings, fix=FIX, strict=False)
         reader = _Reader(path, settings, dependencies)
         if settings.tileset is None:
             return reader.read(reader.describe_sheet(), "")
@@ -127,19 +125,6 @@ def read_tileset_among(dependencies: Dependencies, path: Path) -> TilesetFile:
                 dependencies.contents[name] = files.read_bytes(source)
             document = _parse_tiled(dependencies.read(name))
         return reader.read(document, name.rpartition("/")[0])
-
-
-def _parse_toml(content: bytes) -> Json:
-    """As UTF-8, or as the UTF-16 that Windows PowerShell writes."""
-    try:
-        return tomllib.loads(content.decode(json.detect_encoding(content)))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"TOML is UTF-8, and line {line} of this file is not. Save the file as UTF-8."
-        ) from None
-    except ValueError as error:
-        raise InputError(f"This is not valid TOML: {error}.") from None
 
 
 def _parse_tiled(content: bytes) -> Json:

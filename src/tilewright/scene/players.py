@@ -62,6 +62,13 @@ ENDS = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
 GROUND_FLAGS = (markers.ROUGH, markers.DARK, markers.PAVED)
 GROUND_VALUES = (ENTRY_COST, markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE)
 FEATURES = (markers.NAME, markers.FORTIFICATION, markers.DEFENSE, markers.FURNITURE)
+PUBLIC_ATTRIBUTES = (
+    *GROUND_FLAGS,
+    *GROUND_VALUES,
+    *REGION_ATTRIBUTES,
+    *FEATURES,
+    *markers.MAP_TEXTS,
+)
 ROOMS, NOTES = "rooms", "notes"
 # These may be made public even for a level that happens to have none.
 ALWAYS_KNOWN = (ROOMS, NOTES, *markers.FINDS)
@@ -137,7 +144,7 @@ def players_view(
                 is_set = board.has_attribute(name) & where_public[name]
                 edit.set_attribute(name, is_set, _narrow_type(name, board.attribute(name)[is_set]))
         for name in sorted(board.markers):
-            if _is_end(name) or name in (markers.TOWN_MARKER, *public):
+            if is_public_marker(name) or name in public:
                 is_public = is_shown if name in markers.START_MARKERS else shows_features
                 edit.mark(name, [cell for cell in board.markers[name] if is_public[cell]])
         if ROOMS in public:
@@ -380,6 +387,10 @@ def _narrow_type(name: str, values: NDArray[Any]) -> NDArray[Any]:
     with np.errstate(invalid="ignore"):
         integers = values.astype(np.int64)
     return integers if np.array_equal(integers, values) else values
+
+
+def is_public_marker(marker: str) -> bool:
+    return _is_end(marker) or marker == markers.TOWN_MARKER
 
 
 def _is_end(marker: str) -> bool:

@@ -1,42 +1,66 @@
 """What one browser tab wants to see, and what it has been sent. It runs on the board's thread."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import msgspec
 
+from tilewright.board import Board
 from tilewright.drawing import STYLES
 from tilewright.drawing.registry import FALLBACK_STYLE
-from tilewright.editor import tools, trips
-from tilewright.editor.commands import terrain as commands
+from tilewright.editor import strokes, table, trips, user_tiles
 from tilewright.editor.document import Document
 from tilewright.editor.explorer import Explorer
+from tilewright.editor.folder import Folder
 from tilewright.editor.trips import Trip
-from tilewright.errors import InputError, message_of, require_choice
+from tilewright.errors import InputError, Option, message_of, require_choice
 from tilewright.grid import Cell
 from tilewright.grid.layouts import COMPASS
 from tilewright.routing import MOVEMENTS, Router
 from tilewright.routing.crowds.moves import Moves
 from tilewright.routing.movement import DIAGONAL_RULES
-from tilewright.scene import captions
-from tilewright.studio import messages, serializers
+from tilewright.scene import Scene, captions
+from tilewright.studio import forms, messages, overlays, serializers
+from tilewright.studio.editing import EditHandler
 from tilewright.studio.messages import Frame, Json, Point, View
 from tilewright.studio.tiles import TileStream
 
+TABLE_TOOLS = ("reveal", "cover", "party", "open_door")
+
 
 class ClientView:
-    """Messages change only the state. `next_frame` then sends the latest, so nothing queues up."""
+    """Messages change only the state. `next_frame` then sends the latest, so nothing queues up.
 
-    def __init__(self, document: Document) -> None:
-        self._document, self._board_id = document, document.board_id
-        self._tiles = TileStream(document.board)
-        self._trip = Trip(*trips.default_ends(document.board))
+    It outlives its tab's connection. `handled` is the number of the last message that it got.
+    """
+
+    def __init__(
+        self, document: Document, folder: Folder, as_flag: Callable[[Option], str]
+    ) -> None:
+        self._document, self._folder, self._as_flag = document, folder, as_flag
+        self.handled = 0
+        self._trip = Trip(**trips.default_ends(document.board))
         self._marked_ends = trips.marked_ends(document.board)
-        self._shader: serializers.Shader | None = None
+        self._shader: overlays.Shader | None = None
+        self._overlay: overlays.Shader | None = None
         self._moves: Moves | None = None
-        self._view: View | None = None
+        self._is_exploring = False
+        self._take_board()
+
+    def _take_board(self) -> None:
+        self._board_id = self._document.board_id
         self._explorer: Explorer | None = None
         self._hovered: Cell | None = None
         self._selected: Cell | None = None
+        self.forget_sent()
+        self._edits = EditHandler(self._document, self._tiles.shape, self._folder)
+
+    def forget_sent(self) -> None:
+        """After a lost connection, no one knows which frames the tab got."""
+        self._tiles = TileStream(self._document.board.grid)
+        self._scene = Scene(self._document.board)
+        self._view: View | None = None
+        self._answers: list[Frame] = []
         # For each kind of frame, what the last one sent depended on.
         self._sent: dict[str, object] = {}
 
@@ -56,15 +80,11 @@ class ClientView:
         """Another tab may have edited the board, or put another in its place."""
         board = self._document.board
         if self._board_id != self._document.board_id:
-            self._board_id, self._tiles = self._document.board_id, TileStream(board)
-            start, goal = trips.default_ends(board)
-            self._trip = replace(self._trip, start=start, goal=goal)
-            self._view = self._explorer = self._hovered = self._selected = None
-            self._sent.clear()
+            self._trip = replace(self._trip, **trips.default_ends(board))
+            self._take_board()
         # An end follows its marker when that is moved, and otherwise stays where it was dragged.
         earlier, self._marked_ends = self._marked_ends, trips.marked_ends(board)
-        moved: Json = dict(self._marked_ends.items() - earlier.items())
-        if moved:
+        if moved := dict(self._marked_ends.items() - earlier.items()):
             self._trip = replace(self._trip, **moved)
 
     def _router(self) -> Router:
@@ -78,12 +98,6 @@ class ClientView:
     def handle(self, message: messages.ViewMessage) -> None:
         self._sync_with_document()
         match message:
-            case messages.PointerStroke() | messages.SetSides() | messages.EnterAttribute():
-                self._edit(message)
-            case messages.Undo():
-                self._document.undo()
-            case messages.Redo():
-                self._document.redo()
             case View():
                 if message.style is not None:
                     require_choice("style", message.style, STYLES)
@@ -92,59 +106,56 @@ class ClientView:
                 self._hovered = self._cell_at(message.point)
             case messages.Select():
                 self._selected = self._cell_at(message.point)
+            case messages.Pick():
+                cell = strokes.nearest_cell(message.point, self._tiles.shape)
+                self._answers.append(serializers.picked_frame(self._document.board, cell))
             case messages.SetTrip():
                 self._set_trip(message)
             case messages.Explore():
-                self._explorer = None
-                if message.is_on:
-                    self._begin_exploring()
+                self._explore(message)
             case messages.Walk():
                 require_choice("heading", message.heading, COMPASS)
-                if self._explorer is not None:
+                if self._is_exploring and self._explorer is not None:
                     self._explorer.walk(message.heading)
+            case _:
+                self._edit(message)
 
-    def _edit(
-        self, message: messages.PointerStroke | messages.SetSides | messages.EnterAttribute
-    ) -> None:
-        document, board = self._document, self._document.board
-        if message.board_id not in (None, document.board_id):
-            raise InputError("Another map took this one's place, so that edit was left out.")
-        match message:
-            case messages.PointerStroke():
-                require_choice("tool", message.tool, tools.TOOLS)
-                stroke = tools.Stroke(
-                    self._tiles.shape,
-                    message.points,
-                    message.terrain,
-                    message.size,
-                    message.marker,
-                )
-                document.execute(tools.TOOLS[message.tool](stroke, board), message.stroke)
-            case messages.SetSides():
-                document.execute([commands.SetMask(message.terrain, message.cell, message.mask)])
-            case messages.EnterAttribute():
-                name, text = message.name.strip(), message.value
-                value = None if text is None else tools.parse_attribute(board, name, text)
-                document.execute([commands.SetAttribute(name, message.cell, value)])
+    def _edit(self, message: messages.EditMessage) -> None:
+        try:
+            self._edits.handle(message)
+        except InputError:  # the forms then show again what the map has kept
+            for kind in ("cells", "selection", "state", "countries"):
+                self._sent.pop(kind, None)
+            raise
 
     def _set_trip(self, message: messages.SetTrip) -> None:
-        trip = self._trip
-        start = self._cell_at(message.start) or trip.start
-        goal = self._cell_at(message.goal) or trip.goal
+        trip, goal = self._trip, self._cell_at(message.goal)
+        start, goals = self._cell_at(message.start) or trip.start, (goal,) if goal else trip.goals
         if message.shown is None:
-            self._trip = replace(trip, start=start, goal=goal)
+            self._trip = replace(trip, start=start, goals=goals)
             return
         require_choice("result", message.shown, trips.QUERIES)
-        require_choice("movement", message.movement, MOVEMENTS)
+        require_choice("movement", message.movement, ("", *MOVEMENTS))
         require_choice("rule for diagonals", message.diagonals, ("", *DIAGONAL_RULES))
-        diagonals = message.diagonals or None
-        self._trip = Trip(start, goal, message.shown, message.movement, diagonals, message.points)
+        self._trip = Trip(
+            start,
+            goals,
+            message.shown,
+            preset=message.movement,
+            diagonals=message.diagonals or None,
+            points=message.points,
+            radius=message.radius,
+            units=message.units,
+        )
 
-    def _begin_exploring(self) -> None:
-        board, trip = self._document.board, self._trip
-        if not self._router().is_free(trip.start):
-            raise InputError("The start is blocked. Move it under Route, and then explore.")
-        self._explorer = Explorer(board, trip.start, trip.movement(board))
+    def _explore(self, message: messages.Explore) -> None:
+        board, trip = self._document.board, replace(self._trip, shown="nothing")
+        self._is_exploring = message.is_on
+        if message.is_on and (message.restarts or self._explorer is None):
+            self._explorer = None
+            if not self._router().is_free(trip.start):
+                raise InputError("The start is blocked. Move it under Route, and then explore.")
+            self._explorer = Explorer(board, trip.start, trip.movement(board))
 
     # Frames to the page
 
@@ -156,17 +167,65 @@ class ClientView:
     def next_frame(self) -> Frame | None:
         """The most urgent of what the tab lacks, or None if it is up to date."""
         self._sync_with_document()
-        self._sync_explorer()
-        document, shape = self._document, self._tiles.shape
-        board, revision = document.board, document.revision
+        document = self._document
         if self._needs("board"):
-            return serializers.board_frame(document, shape)
+            recipe = document.board.recipe
+            code = recipe and forms.code_for(recipe, self._as_flag)
+            return serializers.board_frame(document, self._tiles.shape, code)
+        if self._answers:
+            return self._answers.pop(0)
+        if refusal := self._sync_scene():
+            return refusal
         # After an edit, its pixels come before all else.
-        if self._view and self._needs("changes", revision) and (frame := self._pixels_frame()):
+        if (
+            self._view
+            and self._needs("changes", document.revision)
+            and (frame := self._pixels_frame())
+        ):
             return frame
-        state = serializers.state_frame(document)
-        if self._needs("state", state):
+        return (
+            self._forms_frame()
+            or self._marks_frame()
+            or self._results_frame()
+            or self._pixels_frame()
+        )
+
+    def _sync_scene(self) -> Frame | None:
+        """For players or an explorer, the page gets no pixels but those of what they know."""
+        board, revision, view = self._document.board, self._document.revision, self._view
+        explorer, refusal = self._explorer if self._is_exploring else None, None
+        if explorer is not None and self._needs("explored", explorer, revision):
+            explorer.set_board(board)
+        if view is not None and view.for_players:
+            explorer = None
+            if self._needs("scene", revision, view.public):
+                try:
+                    self._scene = table.players_scene(board, view.public)
+                except InputError as error:
+                    self._scene, refusal = Scene(Board(board.grid)), _error_frame(error)
+        elif self._needs("scene", id(shown := explorer.shown if explorer else board)):
+            self._scene = Scene(shown)
+        tileset = user_tiles.tileset_of(board)
+        self._tiles.show(
+            self._scene,
+            is_private=self._scene.board is not board,
+            tileset=tileset,
+            usual_style=explorer.style if explorer and not tileset else None,
+        )
+        return refusal
+
+    def _forms_frame(self) -> Frame | None:
+        document, shape, tool = self._document, self._tiles.shape, self._view and self._view.tool
+        board, revision = document.board, document.revision
+        if self._needs("terrains", board._contents.terrains):
+            return serializers.terrains_frame(board)
+        if self._needs("state", state := serializers.state_frame(document)):
             return state
+        selection = self._edits.selector.selection
+        if self._needs("selection", selection, selection and revision):
+            described = selection and serializers.selection_json(board, selection, shape)
+            number = selection and self._edits.selection_id(selection)
+            return Frame({"type": "selection", "id": number, "selection": described})
         cells = {"hovered": self._hovered, "selected": self._selected}
         if self._needs("cells", cells, revision, self._trip.movement(board)):
             described = {
@@ -174,39 +233,53 @@ class ClientView:
                 for key, cell in cells.items()
             }
             return Frame({"type": "cells", **described})
-        if self._needs("rooms", board.rooms, dict(board.markers)):
-            return serializers.rooms_frame(board, shape)
-        return self._results_frame() or self._pixels_frame()
+        if tool == "country" and self._needs("countries", revision):
+            return serializers.countries_frame(board)
+        return None
 
-    def _sync_explorer(self) -> None:
-        """While a token walks, the page gets no pixels but those of what the token knows."""
-        board, explorer = self._document.board, self._explorer
-        if explorer is not None and self._needs("explored", explorer, self._document.revision):
-            explorer.set_board(board)
-        shown = board if explorer is None else explorer.shown
-        if self._tiles.board is not shown:
-            self._tiles = TileStream(shown, None if explorer is None else explorer.style)
+    def _marks_frame(self) -> Frame | None:
+        """These take time on a large map, so they are sent only while they are shown."""
+        document, shape, tool = self._document, self._tiles.shape, self._view and self._view.tool
+        rooms = document.board.rooms if tool == "room" else ()
+        if self._needs("rooms", rooms):
+            return serializers.rooms_frame(rooms, shape)
+        is_unmarked = STYLES[self._tiles.style].needs_source_art
+        if self._needs("markers", is_unmarked and document.revision + 1):
+            return serializers.markers_frame(document.board if is_unmarked else None, shape)
+        return None
 
     def _results_frame(self) -> Frame | None:
-        trip, shape, explorer = self._trip, self._tiles.shape, self._explorer
-        revision = self._document.revision
+        trip, shape, board = self._trip, self._tiles.shape, self._document.board
+        revision, explorer = self._document.revision, self._is_exploring and self._explorer
         if self._needs("trip", trip, None if trip.shown == "nothing" else revision):
             answer = trips.answer(trip, self._document)
-            self._shader = serializers.shader_of(answer)
+            self._shader, legend = overlays.shader_of(answer)
             self._moves = next((each for each in answer.results if isinstance(each, Moves)), None)
             if answer.words and trip.shown != "sight":
-                board = self._document.board
                 answer.words += f" {captions.moves_in_words(board.grid, trip.movement(board))}"
-            return serializers.trip_frame(trip, answer, shape)
+            return serializers.trip_frame(trip, answer, legend, shape)
         if self._needs("moves", self._moves):
             return serializers.moves_frame(self._moves)
-        token = explorer and serializers.token_json(explorer, shape)
+        token = serializers.token_json(explorer, shape) if explorer else None
         if self._needs("token", token):
             return Frame({"type": "token", "token": token})
-        shaded = (token, revision) if explorer else self._shader
-        if self._view is not None and self._needs("overlay", shaded, shaded and self._view.box):
-            shader = serializers.fog_shader(*explorer.look()) if explorer else self._shader
-            return serializers.overlay_frame(shader, shape, self._view)
+        return self._overlay_frame(self._view, token) if self._view else None
+
+    def _overlay_frame(self, view: View, token: Json | None) -> Frame | None:
+        board, revision, tool = self._document.board, self._document.revision, view.tool
+        has_own = bool(token) or tool == "secret" or tool in TABLE_TOOLS
+        shaded = (token, tool, revision) if has_own else self._shader
+        if self._needs("shader", shaded, view.for_players):
+            if view.for_players:
+                self._overlay = None
+            elif token and self._explorer:
+                self._overlay = overlays.fog_shader(*self._explorer.look())
+            elif tool in TABLE_TOOLS:
+                self._overlay = overlays.veil_shader(board)
+            else:
+                self._overlay = overlays.secrets_shader(board) if tool == "secret" else self._shader
+        if self._needs("overlay", self._overlay, self._overlay and view.box):
+            return overlays.overlay_frame(self._overlay, self._tiles.shape, view)
         return None
 
     def _pixels_frame(self) -> Frame | None:
@@ -219,4 +292,8 @@ class ClientView:
             self._view = (
                 None if has_fallen_back else msgspec.structs.replace(view, style=FALLBACK_STYLE)
             )
-            return Frame({"type": "error", "words": serializers.for_page(message_of(error))})
+            return _error_frame(error)
+
+
+def _error_frame(error: InputError) -> Frame:
+    return Frame({"type": "error", "words": forms.for_page(message_of(error))})

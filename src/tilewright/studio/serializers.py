@@ -1,131 +1,37 @@
-"""What the page is told, as frames: the board, its cells, results over it, and the forms."""
+"""What the page is told, as frames: the board, its cells, the selection, and results over it."""
 
 import math
-from collections.abc import Callable, Container
-from dataclasses import fields
 from itertools import islice
-from typing import Any, get_args, get_type_hints
 
-import numpy as np
-from numpy.typing import NDArray
-
-from tilewright.api.formats import FORMATS, Format
-from tilewright.board import Board
-from tilewright.drawing import PictureOptions, styles_for
-from tilewright.drawing.canvas import Box
+from tilewright.board import OPEN, Board, Room, Terrain, markers
+from tilewright.board.queries import has_numbers, numbered_rooms
+from tilewright.drawing import styles_for
 from tilewright.drawing.shape import CellShape
+from tilewright.editor import strokes, table, user_tiles
+from tilewright.editor.commands.contents import as_text
+from tilewright.editor.commands.secrets import is_secret
 from tilewright.editor.document import Document
 from tilewright.editor.explorer import Explorer
-from tilewright.editor.tools import corner_point
+from tilewright.editor.painting import is_cut_from_rock
+from tilewright.editor.selection import Selection, place_of, room_index, things_at
 from tilewright.editor.trips import Answer, Trip, saved_moves
-from tilewright.errors import InputError, Message, Option, message_of
-from tilewright.generators import GENERATORS
-from tilewright.generators.registry import load_plugins
-from tilewright.generators.themes import STANDARD_THEMES
 from tilewright.grid import Cell
-from tilewright.io import questions
-from tilewright.options import defaults_of
-from tilewright.routing import MOVEMENTS, Field, Router, Wave
+from tilewright.routing import MOVEMENTS, Router, Wave
 from tilewright.routing.crowds.moves import Gathering, Moves
 from tilewright.scene import captions, palette
-from tilewright.scene.heat import Heat
-from tilewright.sight import Sight
-from tilewright.studio.messages import Frame, Json, View
-
-Slices = tuple[slice, slice]
-# Gives the RGBA of each cell in a part of the map, and any numbers. NaN is no number.
-Shader = Callable[[Slices], tuple[NDArray[np.uint8], NDArray[Any] | None]]
+from tilewright.studio.messages import Frame, Json
 
 MAX_ROOMS_AND_MARKERS = 2000
-MAX_CELLS_SHADED = 2**18
-HEAT_OPACITY = 170
-# For cells that were never seen, that are out of sight, and that are in sight.
-FOG_COLORS = np.array([(24, 26, 38, 255), (24, 26, 38, 150), (0, 0, 0, 0)], np.uint8)
-READING_OPTIONS = questions.READING_OPTIONS
-FIELD_KINDS = {bool: "flag", int: "whole", float: "number"}
-
-
-# Forms and messages
-
-
-def catalog() -> Json:
-    """All that the page's forms offer."""
-    load_plugins()
-    return {
-        "generators": [
-            {
-                "name": name,
-                "summary": generator.summary,
-                "isTheme": name in STANDARD_THEMES,
-                "fields": _form_fields(generator.options, defaults_of(generator.options)),
-            }
-            for name, generator in GENERATORS.items()
-        ],
-        "movements": list(MOVEMENTS),
-        "formats": [
-            {
-                "name": each.name,
-                "extension": each.extensions[0],
-                "fields": _form_fields(each.options_class, own_options(each)),
-            }
-            for each in FORMATS
-            if each.write
-        ],
-    }
-
-
-def own_options(writer: Format) -> list[str]:
-    """The options of a format that the page may set. Those of pictures follow what it shows."""
-    shared = defaults_of(PictureOptions)
-    return [name for name in defaults_of(writer.options_class) if name not in shared]
-
-
-def _form_fields(options: type, names: Container[str]) -> list[Json]:
-    hints = get_type_hints(options)
-
-    def kind_of(name: str) -> str:
-        types = get_args(hints[name]) or [hints[name]]
-        return next((FIELD_KINDS[each] for each in types if each in FIELD_KINDS), "text")
-
-    return [
-        {
-            "name": field.name,
-            "kind": kind_of(field.name),
-            "default": field.default,
-            "help": field.metadata["help"],
-            "choices": field.metadata["choices"],
-        }
-        for field in fields(options)
-        if field.name in names
-    ]
-
-
-def for_page(text: str) -> str:
-    """A message, with each option that it mentions worded as a field of a form."""
-
-    def as_field(option: Option) -> str:
-        label = option.name.replace("_", " ").capitalize()
-        return label if option.value in (None, True) else f"{label} “{option.value}”"
-
-    return Message(text).worded(as_field)
-
-
-def answers_to(refusal: InputError) -> Json:
-    """Whether a reading option could open the file, and the fields that each button sets."""
-    message = message_of(refusal)
-    answers = dict.fromkeys(map(tuple, questions.answers_in(message)))
-    return {
-        "isAnswerable": any(each.name in READING_OPTIONS for each in message.options),
-        "choices": list(map(dict, answers)),
-    }
 
 
 # The document
 
 
-def board_frame(document: Document, shape: CellShape) -> Frame:
+def board_frame(document: Document, shape: CellShape, code: Json | None) -> Frame:
+    """What stays the same for as long as the board does."""
     board = document.board
-    grid, recipe = board.grid, board.recipe
+    grid, recipe, tiles = board.grid, board.recipe, user_tiles.palette_of(board)
+    tileset = user_tiles.tileset_of(board)
     return Frame(
         {
             "type": "board",
@@ -138,14 +44,23 @@ def board_frame(document: Document, shape: CellShape) -> Frame:
             "cellSize": shape.size,
             "centers": shape.first_centers(),
             "outline": shape.outline,
-            "styles": styles_for(board),
-            "terrains": [
-                {"name": name, "kind": each.kind} for name, each in board.terrains.items()
-            ],
+            "styles": [*styles_for(board), *(["tileset"] if tileset else [])],
+            "tileset": tileset.path.name if tileset else "",
+            "tiles": tiles and _palette_json(tiles),
+            "isRock": is_cut_from_rock(board),
             "recipe": recipe and recipe._asdict(),
+            "code": code,
             "savedMoves": _trip_settings(saved_moves(board)),
         }
     )
+
+
+def _palette_json(tiles: user_tiles.TilePalette) -> Json:
+    return {
+        "layers": [(name, name.removeprefix(markers.LAYER_PREFIX)) for name in tiles.layers],
+        "terrains": [brush._asdict() for brush in tiles.terrains],
+        "sheets": [sheet._asdict() for sheet in tiles.sheets],
+    }
 
 
 def _trip_settings(saved: Moves | None) -> Json | None:
@@ -157,39 +72,86 @@ def _trip_settings(saved: Moves | None) -> Json | None:
         "shown": saved.kind,
         "movement": rules.name if rules.name in MOVEMENTS else "standard",
         "diagonals": rules.diagonals,
-        "points": saved.units,
+        "units": saved.units,
     }
 
 
 def state_frame(document: Document) -> Frame:
+    board = document.board
     return Frame(
         {
             "type": "state",
-            "name": document.origin.name,
+            "name": document.name,
+            "savesAs": document.save_extension,
+            "hasFile": document.can_save_in_place,
             "isUnsaved": document.is_unsaved,
             "canUndo": document.can_undo,
             "canRedo": document.can_redo,
+            "canPaste": document.clipboard is not None,
             "journalError": document.journal_error,
+            "hasFog": table.revealed_cells(board) is not None,
+            "title": board.title,
+            "subtitle": board.subtitle,
+            "scale": board.cell_scale,
         }
     )
 
 
-def rooms_frame(board: Board, shape: CellShape) -> Frame:
-    """With the markers, which the page draws itself over a Tiled map's own art."""
-    outlines = [
-        [corner_point(corner, shape) for corner in room.outline.corners]
-        for room in board.rooms[:MAX_ROOMS_AND_MARKERS]
+def terrains_frame(board: Board) -> Frame:
+    own, tileset = board.own_terrains, user_tiles.tileset_of(board)
+
+    def definition(terrain: Terrain) -> Json:
+        return {
+            "hasTile": bool(tileset and tileset.rules.terrain_key(terrain)),
+            "like": terrain.like or "",
+            "color": terrain.color,
+            "cost": None if terrain.impassable else terrain.cost,
+            "blocksSight": terrain.blocks_sight,
+            # It changes with the look, so that the page asks for the swatch again.
+            "version": str(hash(terrain)),
+        }
+
+    listed = [
+        {"name": name, "kind": each.kind, "tags": sorted(each.tags), "isOwn": each in own}
+        | definition(each)
+        for name, each in board.terrains.items()
     ]
-    marked = ((name, cell) for name, cells in board.markers.items() for cell in cells)
-    markers = [
+    return Frame({"type": "terrains", "terrains": listed})
+
+
+def countries_frame(board: Board) -> Frame:
+    is_set = board.has_attribute(markers.COUNTRY)
+    names = set(board.attribute(markers.COUNTRY)[is_set].tolist()) if is_set.any() else set()
+    return Frame({"type": "countries", "names": sorted(map(str, names))})
+
+
+def _room_corners(room: Room, shape: CellShape) -> list[strokes.Point]:
+    return [strokes.corner_point(corner, shape) for corner in room.outline.corners]
+
+
+def rooms_frame(rooms: tuple[Room, ...], shape: CellShape) -> Frame:
+    outlines = [_room_corners(room, shape) for room in rooms[:MAX_ROOMS_AND_MARKERS]]
+    return Frame({"type": "rooms", "outlines": outlines})
+
+
+def markers_frame(board: Board | None, shape: CellShape) -> Frame:
+    """The page draws them itself over a file's own art."""
+    marked = (
+        ((name, cell) for name, cells in board.markers.items() for cell in cells) if board else ()
+    )
+    listed = [
         {"name": name, "center": shape.geometry.center(cell)}
         for name, cell in islice(marked, MAX_ROOMS_AND_MARKERS)
     ]
-    return Frame({"type": "rooms", "outlines": outlines, "markers": markers})
+    return Frame({"type": "markers", "markers": listed})
+
+
+# Cells and the selection
 
 
 def cell_json(board: Board, cell: Cell, router: Router, shape: CellShape) -> Json:
-    tile, grid = board.tile(cell), board.grid
+    tile, grid, things = board.tile(cell), board.grid, list(things_at(board, cell))
+    named = (_name_of(board, each) for each in things if each.kind in ("room", "town", "place"))
     return {
         "cell": cell,
         "address": board._addresses.short_name(cell),
@@ -199,11 +161,13 @@ def cell_json(board: Board, cell: Cell, router: Router, shape: CellShape) -> Jso
             for name, mask in tile.terrain.items()
         ],
         # As text, since JSON has neither NaN nor every whole number.
-        "attributes": {
-            name: str(value).lower() if isinstance(value, bool) else str(value)
-            for name, value in tile.attributes.items()
-        },
+        "attributes": {name: as_text(value) for name, value in tile.attributes.items()},
         "markers": tile.markers,
+        "names": [
+            *filter(None, named),
+            *map(str, filter(None, [tile.attributes.get(markers.FURNITURE)])),
+        ],
+        "hasThing": things[0].is_thing,
         "cost": _cost_in_words(cell, router),
     }
 
@@ -218,10 +182,70 @@ def _cost_in_words(cell: Cell, router: Router) -> str:
     return "cost " + " to ".join(map(captions.cost_in_words, sorted({min(costs), max(costs)})))
 
 
+def _name_of(board: Board, selection: Selection) -> str:
+    if selection.kind == "room":
+        return board.rooms[room_index(board, selection)].name
+    if selection.kind == "town":
+        return str(board.tile(selection.cell).attributes.get(markers.NAME, ""))
+    return selection.name
+
+
+def selection_json(board: Board, selection: Selection, shape: CellShape) -> Json:
+    """`fields` has those that its form shows."""
+    cells, tile, kind = selection.cells, board.tile(selection.cell), selection.kind
+    heading, corners, fields = kind.capitalize(), [], Json()
+    if kind in ("room", "town", "place", "marker"):
+        fields["name"] = _name_of(board, selection)
+    if kind == "area":
+        heading = f"{cells.window.shape[0]} rows × {cells.window.shape[1]} cols"
+    elif kind == "room":
+        room = board.rooms[room_index(board, selection)]
+        number = next((n for n, each in enumerate(numbered_rooms(board), 1) if each is room), "")
+        heading, corners, fields["note"] = f"Room {number}", _room_corners(room, shape), room.note
+        for name in (markers.DARK, markers.ROUGH):
+            is_true = has_numbers(board, name) and board.attribute(name)[cells.cells.indices].all()
+            fields[f"is_{name}"] = bool(is_true)
+    elif kind in ("town", "place"):
+        place = place_of(board, selection)
+        fields["note"] = place.note if place else ""
+        if not (place and isinstance(place.icon, bytes)):
+            fields["icon"] = (place and place.icon) or ""
+        if kind == "town":
+            fields["rank"] = as_text(tile.attributes.get(markers.FORTIFICATION, 0))
+    elif kind == "marker" and selection.name in markers.FINDS:
+        fields["variety"] = as_text(tile.attributes.get(selection.name, ""))
+    elif kind == "furniture":
+        heading = str(tile.attributes[markers.FURNITURE]).capitalize()
+    elif kind == "fixture":
+        heading = list(tile.terrain)[-1].replace("_", " ").capitalize()
+    return {
+        "kind": kind,
+        "heading": heading,
+        "window": cells.window,
+        "runs": selection.runs,
+        "corners": corners,
+        "fields": fields,
+        "isSecret": is_secret(board, selection),
+    }
+
+
+def picked_frame(board: Board, cell: Cell) -> Frame:
+    """The tool and the choice that would paint the uppermost of what is on a cell."""
+    tile = board.tile(cell)
+    found: Json = {"tool": "brush", "terrain": [OPEN, *tile.terrain][-1]}
+    if markers.FURNITURE in tile.attributes:
+        found = {"tool": "furniture", "choice": tile.attributes[markers.FURNITURE]}
+    elif brush := user_tiles.brush_at(board, cell):
+        found = {"tool": "brush", "tile": brush[0], "layer": brush[1]}
+    elif "door" in board.terrains[found["terrain"]].tags:
+        found = {"tool": "door", "choice": found["terrain"]}
+    return Frame({"type": "picked", **found})
+
+
 # Results
 
 
-def trip_frame(trip: Trip, answer: Answer, shape: CellShape) -> Frame:
+def trip_frame(trip: Trip, answer: Answer, legend: Json | None, shape: CellShape) -> Frame:
     center = shape.geometry.center
     waves = (each for each in answer.results if isinstance(each, Wave))
     return Frame(
@@ -229,10 +253,13 @@ def trip_frame(trip: Trip, answer: Answer, shape: CellShape) -> Frame:
             "type": "trip",
             "shown": trip.shown,
             "start": center(trip.start),
-            "goal": center(trip.goal),
+            "goals": [center(cell) for cell in trip.goals[:MAX_ROOMS_AND_MARKERS]]
+            if trip.has_goal
+            else [],
             "route": [] if answer.route is None else shape.centers(answer.route.array).tolist(),
             "turns": [center(cell) for cell in answer.turn_ends],
             "rounds": next((wave.last_round for wave in waves), 0),
+            "legend": legend,
             "words": answer.words,
         }
     )
@@ -261,46 +288,3 @@ def token_json(explorer: Explorer, shape: CellShape) -> Json:
         "keys": list(explorer.keys),
         "steps": explorer.steps,
     }
-
-
-def shader_of(answer: Answer) -> Shader | None:
-    for result in answer.results:
-        if isinstance(result, Sight):
-            return fog_shader(result.mask)
-        if isinstance(result, Wave | Field):
-            return _heat_shader(Heat.of(result))
-    return None
-
-
-def _heat_shader(heat: Heat) -> Shader:
-    def shade(part: Slices) -> tuple[NDArray[np.uint8], NDArray[Any]]:
-        levels = heat.levels[part]
-        opacity = (levels >= 0)[..., None] * np.uint8(HEAT_OPACITY)
-        colors = np.concatenate([palette.wave_colors(levels.clip(0), heat.top), opacity], axis=-1)
-        return colors, np.where(levels >= 0, heat.values[part], np.nan)
-
-    return shade
-
-
-def fog_shader(is_seen: NDArray[np.bool_], is_known: NDArray[np.bool_] | None = None) -> Shader:
-    def shade(part: Slices) -> tuple[NDArray[np.uint8], None]:
-        known = 1 if is_known is None else is_known[part].astype(int)
-        return FOG_COLORS[np.where(is_seen[part], 2, known)], None
-
-    return shade
-
-
-def overlay_frame(shader: Shader | None, shape: CellShape, view: View) -> Frame:
-    """The cells in view, with half a view to spare on every side. A very large view is sampled."""
-    left, top, right, bottom = map(int, view.box)
-    spare = max(right - left, bottom - top) // 2
-    window = shape.cells_under(Box(left, top, right, bottom), spare)
-    if shader is None or not window.area:
-        return Frame({"type": "overlay", "window": None})
-    stride = math.ceil(math.sqrt(window.area / MAX_CELLS_SHADED))
-    colors, numbers = shader(
-        np.s_[window.top : window.bottom : stride, window.left : window.right : stride]
-    )
-    header = {"type": "overlay", "window": window, "stride": stride, "shape": colors.shape[:2]}
-    payload = colors.tobytes() + (b"" if numbers is None else numbers.astype("<f4").tobytes())
-    return Frame(header, payload)

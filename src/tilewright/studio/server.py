@@ -23,7 +23,6 @@ from tilewright.editor.folder import Folder
 from tilewright.errors import InputError, Option
 from tilewright.io.format import ReadOptions
 from tilewright.studio import thumbnails
-from tilewright.studio.client_view import ClientView
 from tilewright.studio.connection import Connection
 from tilewright.studio.guard import API_PREFIX, HOST, AccessGuard
 from tilewright.studio.studio import Studio
@@ -42,6 +41,7 @@ def launch(
     as_flag: Callable[[Option], str],
     *,
     folder: Path | None = None,
+    tileset: Path | None = None,
     port: int = 0,
     opens_browser: bool = True,
 ) -> None:
@@ -50,7 +50,7 @@ def launch(
     os.environ["PYTHONSAFEPATH"] = "1"
     with _listen(port) as listener:
         folder = folder or (path.absolute().parent if path else Path.cwd())
-        studio = Studio(Folder(folder, path), options, as_flag)
+        studio = Studio(Folder(folder, path), options, as_flag, tileset and tileset.absolute())
         token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
         config = uvicorn.Config(
             build_app(studio, token, port),
@@ -89,16 +89,17 @@ def build_app(studio: Studio, token: str, port: int) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")
 
     async def connect(websocket: WebSocket) -> None:
-        client = await studio.on_board_thread(ClientView, studio.document)
+        client = await studio.on_board_thread(
+            studio.client_for, websocket.query_params.get("tab", "")
+        )
         await Connection(studio, websocket, client).serve()
 
     async def hello(request: Request) -> Response:
         return PlainTextResponse("The token is good.")
 
     async def show_swatch(request: Request) -> Response:
-        terrain, style = (request.query_params.get(key, "") for key in ("terrain", "style"))
         picture = await studio.in_background(
-            thumbnails.of_terrain, studio.document.board, terrain, style
+            thumbnails.swatch, studio.document.board, request.query_params
         )
         return Response(picture, media_type="image/png")
 

@@ -3,50 +3,80 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from cachetools import LRUCache
 
 from tilewright import files
 from tilewright.editor.document import open_document
 from tilewright.editor.folder import Folder
-from tilewright.errors import Option
+from tilewright.editor.table import choices_to_show
+from tilewright.errors import InputError, Option, message_of
 from tilewright.io.format import ReadOptions
 from tilewright.log import log
+from tilewright.studio.client_view import ClientView
+from tilewright.studio.forms import answers_to, for_page
 from tilewright.studio.messages import Json
-from tilewright.studio.serializers import for_page
+from tilewright.studio.problems import find_problems
 from tilewright.workers import WorkerPool
 
 Result = TypeVar("Result")
 
 # One for a map, and one for the thumbnails of other seeds.
 WORKERS = 2
+TABS_REMEMBERED = 8
+
+
+class Listener(Protocol):
+    def notify(self) -> None: ...
+
+    def stop(self) -> None: ...
 
 
 class Studio:
-    """`listeners` are called after any change. `greeting` is for the first tab that opens.
+    """`listeners` are told of any change. `greeting` is for the first tab that opens.
 
     `as_flag` is the command line's wording of an option, for the command that the page shows.
     """
 
     def __init__(
-        self, folder: Folder, options: ReadOptions, as_flag: Callable[[Option], str]
+        self,
+        folder: Folder,
+        options: ReadOptions,
+        as_flag: Callable[[Option], str],
+        tileset: Path | None = None,
     ) -> None:
-        self.folder, self.as_flag = folder, as_flag
-        self.listeners: set[Callable[[], None]] = set()
+        self.folder, self._as_flag = folder, as_flag
+        self.listeners: dict[ClientView, Listener] = {}
+        self.preview_lock = asyncio.Lock()
         # A process with threads cannot safely be forked.
         self.workers = WorkerPool(WORKERS, "spawn")
         self._thread = ThreadPoolExecutor(1, "board")
-        self.document, notes = self._confined(open_document, folder, options)
+        self._clients = LRUCache[str, ClientView](TABS_REMEMBERED)
+        self._findings: tuple[int, asyncio.Future[Json]] | None = None
+        self.document, notes, self._refusal = self._confined(
+            open_document, folder, options, tileset
+        )
         self.greeting = " ".join(notes)
         if self.greeting:
             log.warning("%s", self.greeting)
         self._first_revision = self.document.revision
 
-    @property
-    def recovery_question(self) -> Json | None:
-        """What to ask a tab that opens, if recovered work hides a newer file."""
+    def client_for(self, tab: str = "") -> ClientView:
+        """A tab that comes back gets the view that it had."""
+        if not tab or tab not in self._clients:
+            self._clients[tab] = ClientView(self.document, self.folder, self._as_flag)
+        return self._clients[tab]
+
+    def first_question(self) -> Json | None:
+        """What to ask a tab that opens: how to read the map, or if recovered work hides a newer."""
         document, name = self.document, self.document.origin.name
-        is_as_recovered = document.is_unsaved and document.revision == self._first_revision
-        if not (is_as_recovered and self.folder.has_changed(document.origin)):
+        if document.revision != self._first_revision:
+            return None
+        if self._refusal:
+            return self.question_about(self.folder.launched_on, self._refusal)
+        if not (document.is_unsaved and self.folder.has_changed(document.origin)):
             return None
         return {
             "type": "confirm",
@@ -55,6 +85,21 @@ class Studio:
             "action": "Discard it, and open the file",
             "request": {"type": "open", "name": name, "is_sure": True},
         }
+
+    def question_about(self, name: str, refusal: InputError) -> Json:
+        words = self.worded(message_of(refusal))
+        return {"type": "question", "name": name, "words": words, **answers_to(refusal)}
+
+    async def findings(self) -> Json:
+        """The map's problems, and what more players could be shown. All tabs share one search."""
+        board, revision = self.document.board, self.document.revision
+
+        def find() -> Json:
+            return {"problems": find_problems(board), "hidden": choices_to_show(board)}
+
+        if self._findings is None or self._findings[0] != revision:
+            self._findings = revision, asyncio.ensure_future(self.in_background(find))
+        return await asyncio.shield(self._findings[1])
 
     def worded(self, message: str) -> str:
         """An error or a note as the page shows it."""
@@ -74,8 +119,8 @@ class Studio:
             return job(*arguments)
 
     def notify_listeners(self) -> None:
-        for listener in self.listeners:
-            listener()
+        for listener in self.listeners.values():
+            listener.notify()
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

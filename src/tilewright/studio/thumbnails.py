@@ -1,21 +1,73 @@
-"""Small pictures for the page's panels: of each terrain, and of the maps that seeds give."""
+"""Small pictures for the page's panels: of all that can be painted, and of seeds' maps."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from PIL import Image
+
 from tilewright import api
-from tilewright.board import OPEN, Board
-from tilewright.drawing.picture import png_of
+from tilewright.board import ICONS, OPEN, Board
+from tilewright.board.furniture import PIECES
+from tilewright.board.markers import FURNITURE
+from tilewright.drawing.icons import icon_sprite
+from tilewright.drawing.picture import Picture, png_of
 from tilewright.drawing.registry import FALLBACK_STYLE, STYLES
+from tilewright.editor import user_tiles
 from tilewright.errors import InputError, require_choice
-from tilewright.grid import Grid
+from tilewright.grid import CellSet, Grid, Window
+from tilewright.log import collected_notes
 
 SIDE, MIDDLE = 5, (2, 2)
 # The swatch is this many cells wide.
 SPAN = 1.5
-THUMBNAIL_SIDE = 280
+ICON_SIDE, THUMBNAIL_SIDE = 64, 280
 # The smallest scale at which the atlas still shows its art.
 THUMBNAIL_SCALE = 0.27
 MAX_CELLS_PREVIEWED = 2**14
+
+
+def swatch(board: Board, query: Mapping[str, str]) -> bytes:
+    """The PNG of the `tile`, `sheet`, `icon`, `piece` or `terrain` that the query names."""
+    style = query.get("style", "")
+    if "tile" in query:
+        return user_tiles.brush_picture(board, query["tile"])
+    if "sheet" in query:
+        return user_tiles.sheet_picture(
+            board, int(query["sheet"]) if query["sheet"].isdecimal() else -1
+        )
+    if "icon" in query:
+        require_choice("icon", query["icon"], ICONS)
+        return png_of(Image.fromarray(icon_sprite(query["icon"], ICON_SIDE, "color").pixels))
+    if "piece" in query:
+        return _of_piece(board, query["piece"], style)
+    return of_terrain(board, query.get("terrain", ""), style)
+
+
+def _of_piece(board: Board, piece: str, style: str) -> bytes:
+    require_choice("piece of furniture", piece, PIECES)
+    rows, cols = (1, 1) if board.grid.is_hex else PIECES[piece].size
+    sample = Board(Grid(SIDE, SIDE, board.grid.layout))
+    cells = CellSet.of_window(Window(1, 1, 1 + rows, 1 + cols)).cells
+    with sample.edit() as edit:
+        edit.set_attribute(FURNITURE, cells, piece)
+    picture = _lay_out(sample, board, style if style in ("print", "tileset") else "ink")
+    return _cut_out(picture, picture.centers(cells.array).mean(axis=0), max(rows, cols) + 0.2)
+
+
+def _lay_out(sample: Board, board: Board, style: str) -> Picture:
+    require_choice("style", style, STYLES)
+    if style == "tileset":
+        with collected_notes():  # of what the tileset lacks, which the swatch shows
+            return api.lay_out(sample, tileset=user_tiles.tileset_of(board), frame=False, scale=2)
+    return api.lay_out(
+        sample, style=FALLBACK_STYLE if STYLES[style].needs_source_art else style, frame=False
+    )
+
+
+def _cut_out(picture: Picture, middle: Iterable[float], cells: float) -> bytes:
+    (x, y), half = middle, picture.cell_size * cells / 2
+    left, top, right, bottom = (round(edge) for edge in (x - half, y - half, x + half, y + half))
+    return png_of(picture.draw((left, top, right, bottom)))
 
 
 def of_terrain(board: Board, terrain: str, style: str) -> bytes:
@@ -37,12 +89,8 @@ def of_terrain(board: Board, terrain: str, style: str) -> bytes:
             edit.set_mask(terrain, MIDDLE, "SE_SW" if grid._layout_table.staggers_rows else "S")
         elif terrain != OPEN:
             edit.paint(terrain, MIDDLE)
-    require_choice("style", style, STYLES)
-    drawn_in = FALLBACK_STYLE if STYLES[style].needs_source_art else style
-    picture = api.lay_out(sample, style=drawn_in, frame=False)
-    (x, y), half = picture.center(MIDDLE), picture.cell_size * SPAN / 2
-    left, top, right, bottom = (round(edge) for edge in (x - half, y - half, x + half, y + half))
-    return png_of(picture.draw((left, top, right, bottom)))
+    picture = _lay_out(sample, board, style)
+    return _cut_out(picture, picture.center(MIDDLE), SPAN)
 
 
 def _sides_toward(grid: Grid, cell: tuple[int, int], row: int) -> list[str]:

@@ -1,28 +1,30 @@
-"""Commands that paint terrain."""
+"""Commands that paint, link, erase and define terrain."""
 
-from dataclasses import replace
+import base64
+from typing import Any
 
 import numpy as np
 
-from tilewright.board import OPEN, Board, Edit, Outline
-from tilewright.board.markers import GOAL_MARKERS, ROOM, START_MARKERS
-from tilewright.board.terrain import WALL, displaces
+from tilewright.board import IMPASSABLE, Board, Edit, Terrain, markers
+from tilewright.board.pasting import Rim, set_sides
 from tilewright.editor.commands.base import Command, RowCol, SomeCells
+from tilewright.editor.painting import clear, erase_terrain, paint, remove_towns
 from tilewright.errors import InputError, require_choice
-from tilewright.grid import Cell, Cells, Window
+from tilewright.grid import Cells, CellSet
 from tilewright.routing import Movement, Router
-
-# Placing one of these moves it, where any other marker may lie on many cells.
-SINGLE_MARKERS = (START_MARKERS[0], GOAL_MARKERS[0])
-SMALLEST_ROOM = 2
 
 
 class Paint(Command, tag="paint"):
+    """Floor that `is_rough` gets the walls of a cave."""
+
     terrain: str
     cells: SomeCells
+    is_rough: bool = False
 
     def apply(self, board: Board, edit: Edit) -> None:
-        _paint(board, edit, self.terrain, Cells(self.cells))
+        paint(board, edit, self.terrain, cells := board._addresses.cells(Cells(self.cells)))
+        if self.is_rough:
+            edit.set_attribute(markers.ROUGH, cells, True)
 
 
 class Fill(Command, tag="fill"):
@@ -38,11 +40,31 @@ class Fill(Command, tag="fill"):
                 is_alike &= (masks != 0) == bool(masks[start])
         router = Router(is_alike, Movement(diagonals="never"), layout=grid.layout, wrap=grid.wrap)
         regions = router.regions()
-        _paint(board, edit, self.terrain, Cells(np.argwhere(regions == regions[start])))
+        paint(board, edit, self.terrain, Cells(np.argwhere(regions == regions[start])))
+
+
+class Erase(Command, tag="erase"):
+    """Take away all that is on the cells."""
+
+    cells: SomeCells
+
+    def apply(self, board: Board, edit: Edit) -> None:
+        clear(board, edit, CellSet(board._addresses.cells(Cells(self.cells))))
+
+
+class RemoveTerrain(Command, tag="remove_terrain"):
+    terrain: str
+    cell: RowCol
+
+    def apply(self, board: Board, edit: Edit) -> None:
+        terrain, cells = terrain_named(board, self.terrain), CellSet(board.cell(self.cell))
+        if "town" in terrain.tags:
+            remove_towns(board, edit, cells)
+        erase_terrain(board, edit, terrain, cells.cells)
 
 
 class Link(Command, tag="link"):
-    """Draw a road or a river through the cells."""
+    """Draw a road or a river through the cells. A river ends at the shore."""
 
     terrain: str
     cells: SomeCells
@@ -52,10 +74,37 @@ class Link(Command, tag="link"):
             edit.link(self.terrain, self.cells)
         elif not board.masks(self.terrain)[board.cell(self.cells[0])]:
             edit.paint(self.terrain, self.cells)
+        for name in board.terrains[self.terrain].joins:
+            is_area = name in board.terrains and board.terrains[name].kind == "area"
+            if is_area and (wet := [cell for cell in self.cells if board.masks(name)[cell]]):
+                edit._fill_masks(self.terrain, wet, 0)  # which leaves the links into them
+
+
+class SetSides(Command, tag="set_sides"):
+    """Each is a row, a col and the number of a side. A link or a two-way side has two ends."""
+
+    terrain: str
+    sides: list[tuple[int, int, int]]
+    is_set: bool = True
+
+    def apply(self, board: Board, edit: Edit) -> None:
+        terrain, grid = terrain_named(board, self.terrain), board.grid
+        if terrain.kind == "area":
+            raise InputError(f"The sides of {terrain.name} follow its neighbors. Paint those.")
+        rows, cols, sides = np.reshape(self.sides, (-1, 3)).T
+        board._addresses.cells(np.c_[rows, cols])
+        *outer, on_map = (
+            each[np.arange(len(sides)), sides] for each in grid._neighbor_arrays(rows, cols)
+        )
+        rim = Rim((rows, cols), (outer[0], outer[1]), sides)
+        set_sides(edit, terrain, rim, is_set=self.is_set)
+        if terrain.kind == "line" or terrain.two_way:
+            back = rim.where(on_map != 0).reversed(grid)
+            set_sides(edit, terrain, back, is_set=self.is_set)
 
 
 class SetMask(Command, tag="set_mask"):
-    """A mask of 0 takes the terrain away."""
+    """Only the journals that 0.1.0 left have it. A mask of 0 takes the terrain away."""
 
     terrain: str
     cell: RowCol
@@ -68,103 +117,32 @@ class SetMask(Command, tag="set_mask"):
             edit.erase(self.terrain, self.cell)
 
 
-class ToggleMarker(Command, tag="toggle_marker"):
-    name: str
-    cell: RowCol
-
-    def apply(self, board: Board, edit: Edit) -> None:
-        if board.cell(self.cell) in board.markers.get(self.name, ()):
-            edit.unmark(self.name, self.cell)
-            return
-        if self.name in SINGLE_MARKERS:
-            edit.unmark(self.name)
-        edit.mark(self.name, self.cell)
-
-
-class SetAttribute(Command, tag="set_attribute"):
-    """A value of None takes the attribute away."""
+class DefineTerrain(Command, tag="define_terrain"):
+    """What is left out is as the terrain that it is `like` has it. `sprite` is in base64."""
 
     name: str
-    cell: RowCol
-    value: bool | int | float | str | None
+    like: str = ""
+    color: str = ""
+    sprite: str = ""
+    cost: float | None = None
+    is_impassable: bool = False
+    blocks_sight: bool | None = None
 
     def apply(self, board: Board, edit: Edit) -> None:
-        if self.value is None:
-            edit.clear_attribute(self.name, self.cell)
-        else:
-            edit.set_attribute(self.name, self.cell, self.value)
+        given = {
+            "like": self.like or None,
+            "color": self.color or None,
+            "sprite": base64.b64decode(self.sprite) or None,
+            "cost": IMPASSABLE if self.is_impassable else self.cost,
+            "blocks_sight": self.blocks_sight,
+        }
+        stated: dict[str, Any] = {key: each for key, each in given.items() if each is not None}
+        if self.name in board.terrains and not self.like:
+            before = board.terrains[self.name]
+            stated = {key: getattr(before, key) for key in ("kind", "two_way", "joins")} | stated
+        edit.define(Terrain(self.name, **stated), replace=True)
 
 
-class AddRoom(Command, tag="add_room"):
-    """Clear the floor between two corner cells, and wall it in but for the ways into it."""
-
-    first: RowCol
-    last: RowCol
-
-    def apply(self, board: Board, edit: Edit) -> None:
-        corners = board.cell(self.first), board.cell(self.last)
-        (top, bottom), (left, right) = map(sorted, zip(*corners, strict=True))
-        rows, cols = bottom - top + 1, right - left + 1
-        if min(rows, cols) < SMALLEST_ROOM:
-            raise InputError(
-                "Drag across the cells of a new room, or click a room's corner to notch it."
-            )
-        outline = Outline.rectangle(top, left, rows, cols)
-        if any(cell in outline.cells for cell in _room_cells_near(board, outline)):
-            raise InputError(
-                "That would overlap another room. Drag it out beside the rooms there are."
-            )
-        _dig(board, edit, outline, set())
-        edit.add_room(ROOM, outline)
-
-
-class NotchRoom(Command, tag="notch_room"):
-    index: int
-    corner: RowCol
-
-    def apply(self, board: Board, edit: Edit) -> None:
-        rooms = list(board.rooms)
-        if not 0 <= self.index < len(rooms):
-            raise InputError(f"There is no room {self.index}.")
-        before = rooms[self.index].outline
-        after = before.notch(self.corner)
-        rooms[self.index] = replace(rooms[self.index], outline=after)
-        edit.set_rooms(rooms)
-        if lost := sorted(set(before.cells) - set(after.cells)):
-            _paint(board, edit, WALL, Cells(lost))
-        _dig(board, edit, after, set(before.cells))
-
-
-def _paint(board: Board, edit: Edit, terrain: str, cells: Cells) -> None:
-    """Paint a terrain, and erase those that cannot share a cell with it."""
-    require_choice("terrain", terrain, board.terrains)
-    if terrain != OPEN:  # which erases all the rest by itself
-        top, left = cells.array.min(axis=0).tolist()
-        bottom, right = (cells.array.max(axis=0) + 1).tolist()
-        for name in board.layers(Window(top, left, bottom, right)):
-            if displaces(board.terrains[terrain], board.terrains[name]):
-                edit.erase(name, cells)
-    edit.paint(terrain, cells)
-
-
-def _dig(board: Board, edit: Edit, outline: Outline, already_dug: set[Cell]) -> None:
-    inside = set(outline.cells)
-    dug = sorted(inside - already_dug)
-    around = {other for cell in dug for other in board.grid.neighbors(cell)}
-    around -= inside | _room_cells_near(board, outline)
-    walls = [cell for cell in sorted(around) if not _is_part_of_dungeon(board, cell)]
-    if dug:
-        edit.paint(OPEN, dug)
-    if walls:
-        _paint(board, edit, WALL, Cells(walls))
-
-
-def _is_part_of_dungeon(board: Board, cell: Cell) -> bool:
-    """Such a cell, a corridor say, stays beside a new room. Open country is walled off."""
-    return any("country" not in board.terrains[name].tags for name in board.tile(cell).terrain)
-
-
-def _room_cells_near(board: Board, outline: Outline) -> set[Cell]:
-    near = outline.window.grown(1)
-    rooms = (room for room in board.rooms if room.outline.window.within(near).area)
-    return {cell for room in rooms for cell in room.cells}
+def terrain_named(board: Board, name: str) -> Terrain:
+    require_choice("terrain", name, board.terrains)
+    return board.terrains[name]

@@ -44,6 +44,7 @@ def disguise(scene: Scene) -> Disguise:
             edit.unmark(name)
     source = find_art_source(board)
     public = source.without_secrets() if source else None
+    public = public and public.with_tiles_of(board)
     if isinstance(public, Attachment) and not np.any(is_way | secret_features(board)):
         # It is drawn only if it shows this terrain, and so has no trap.
         seen.attachments[public.format] = public

@@ -141,7 +141,7 @@ def _map_metadata(board: Board) -> Properties:
         Code(f"Vector4i({start.col}, {start.row}, {end.col}, {end.row})"): cost
         for (start, end), cost in unusual_steps(board).items()
     }
-    names = (name for name in board.attribute_names if not name.startswith(markers.LAYER_PREFIX))
+    names = (name for name in board.attribute_names if not name.startswith(markers.TILE_PREFIXES))
     return metadata(
         size=cell_vector(board.shape),
         sides=cell_neighbors(board.grid),

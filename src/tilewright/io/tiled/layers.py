@@ -14,12 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
-from tilewright.board.markers import LAYER_PREFIX
+from tilewright.board.markers import FLIPS_PREFIX, LAYER_PREFIX
 from tilewright.errors import InputError
 from tilewright.io.tiled.document import TiledMap, TileLayer
 from tilewright.io.tiled.gids import ID_BITS, Gids
-
-FLIPS_PREFIX = "flips:"
 
 
 def layers_by_attribute(document: TiledMap) -> dict[str, TileLayer]:

@@ -74,6 +74,12 @@ class Camera extends EventTarget {
     step();
   }
 
+  /** @param {Point} middle */
+  jumpTo(middle) {
+    cancelAnimationFrame(this.#glide);
+    this.#place(middle, this.zoom);
+  }
+
   /**
    * Zoom by a factor, and bring what was under one screen point to another.
    * @param {Point} from

@@ -1,4 +1,4 @@
-// The socket to the server. It reconnects by itself, and holds edits back through a short gap.
+// The socket to the server. It reconnects by itself, and then sends again what may have been lost.
 /** @import {Incoming} from "./types.js" */
 
 import { element } from "./dom.js";
@@ -6,27 +6,23 @@ import { element } from "./dom.js";
 const RETRY_MS = 500;
 const HEADER_BYTES = 4;
 const FORBIDDEN = 403;
+// The server speaks every second. After a laptop's sleep a socket may seem open, and stay silent.
+const TICK_MS = 1000;
+const MOST_SILENT_TICKS = 4;
 // These only say what the page wants to see. It says so again when it is back.
-const NOT_QUEUED = new Set([
-  "view",
-  "hover",
-  "select",
-  "trip",
-  "explore",
-  "walk",
-  "code",
-  "preview",
-  "cancel",
-]);
+const NOT_REPEATED = new Set(["view", "hover", "preview", "preview_file"]);
+const TAB = crypto.randomUUID();
 
 /** @type {Map<string, ((message: never) => void)[]>} */
 const listeners = new Map();
-/** @type {string[]} */
-const waiting = [];
+/** What the server has not yet acknowledged. It skips any that it has had. @type {{number: number, text: string}[]} */
+let unacknowledged = [];
+let lastNumber = 0;
+let silentTicks = 0;
 /** @type {WebSocket | null} */
 let socket = null;
 // Which board the page shows. An edit that was meant for another is refused.
-let boardId = 0;
+let boardId = -1;
 
 /**
  * @param {string} route
@@ -50,9 +46,18 @@ export function on(kind, listener) {
  * @param {object} fields
  */
 export function send(type, fields = {}) {
-  const text = JSON.stringify({ type, ...fields, board_id: boardId });
+  const number = NOT_REPEATED.has(type) ? 0 : ++lastNumber;
+  const text = JSON.stringify({ type, ...fields, board_id: boardId, number });
+  if (number && element("offline").hidden) unacknowledged.push({ number, text });
   if (socket?.readyState === WebSocket.OPEN) socket.send(text);
-  else if (!NOT_QUEUED.has(type) && element("offline").hidden) waiting.push(text);
+}
+
+/**
+ * @param {string} type
+ * @param {object} message
+ */
+function emit(type, message) {
+  for (const listener of listeners.get(type) ?? []) listener(/** @type {never} */ (message));
 }
 
 /** @param {string | ArrayBuffer} data */
@@ -67,7 +72,7 @@ async function explainLoss() {
   const reply = await fetch(address("hello")).catch(() => null);
   if (socket?.readyState === WebSocket.OPEN) return;
   if (reply?.ok) return;
-  waiting.length = 0;
+  unacknowledged = [];
   element("offline").hidden = false;
   element("offline").textContent =
     reply?.status === FORBIDDEN
@@ -76,22 +81,39 @@ async function explainLoss() {
         "start it again with the same command.";
 }
 
-export function connect() {
-  const opening = new WebSocket(`ws://${location.host}${address("socket")}`);
-  socket = opening;
+function open() {
+  const opening = new WebSocket(`ws://${location.host}${address("socket", { tab: TAB })}`);
+  [socket, silentTicks] = [opening, 0];
   opening.binaryType = "arraybuffer";
   opening.onopen = () => {
     element("offline").hidden = true;
-    for (const text of waiting.splice(0)) opening.send(text);
+    for (const { text } of unacknowledged) opening.send(text);
   };
   opening.onmessage = (event) => {
     const message = unpack(event.data);
-    if (message.type === "board") boardId = message.id;
-    for (const listener of listeners.get(message.type) ?? [])
-      listener(/** @type {never} */ (message));
+    const isNewMap = message.type === "board" && message.id !== boardId;
+    silentTicks = 0;
+    if (isNewMap) boardId = message.id;
+    emit(message.type, message);
+    if (isNewMap) emit("map", message);
   };
   opening.onclose = () => {
     explainLoss();
-    setTimeout(connect, RETRY_MS);
+    socket = null;
+    setTimeout(open, RETRY_MS);
   };
+}
+
+export function connect() {
+  on("heartbeat", ({ handled }) => {
+    unacknowledged = unacknowledged.filter(({ number }) => number > handled);
+  });
+  // Ticks are counted, and not time, as a page that was busy has messages still to read.
+  setInterval(() => {
+    if (!socket || ++silentTicks <= MOST_SILENT_TICKS) return;
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+    open();
+  }, TICK_MS);
+  open();
 }

@@ -19,6 +19,36 @@ export const dialog = (/** @type {string} */ id) => typed(id, HTMLDialogElement)
 export const form = (/** @type {string} */ id) => typed(id, HTMLFormElement);
 export const canvas = typed("map", HTMLCanvasElement);
 
+/**
+ * @param {HTMLFormElement} within
+ * @param {string} name
+ */
+export function field(within, name) {
+  const found = within.elements.namedItem(name);
+  const kinds = [HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement];
+  if (!kinds.some((kind) => found instanceof kind)) throw new Error(`#${within.id} lacks ${name}.`);
+  return /** @type {HTMLInputElement} */ (found);
+}
+
+/**
+ * @param {HTMLFormElement} within
+ * @param {Record<string, unknown>} values
+ */
+export function fillIn(within, values) {
+  for (const [name, value] of Object.entries(values))
+    Object.assign(field(within, name), typeof value === "boolean" ? { checked: value } : { value });
+}
+
+/** Send what is typed and not yet entered, so that a save which follows has it. */
+export function commitTyping() {
+  const typedIn = document.activeElement;
+  if (typedIn instanceof HTMLInputElement || typedIn instanceof HTMLTextAreaElement) {
+    typedIn.blur();
+    typedIn.focus();
+  }
+  document.dispatchEvent(new Event("commit"));
+}
+
 /** @param {string} selector */
 export function all(selector, within = document.body) {
   return [...within.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
@@ -39,7 +69,7 @@ export function make(tag, properties = {}, ...children) {
 
 /** @param {string} name */
 export function inWords(name) {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll(/[_:]/g, " ");
 }
 
 /**
@@ -60,6 +90,7 @@ export function offer(list, options) {
 export function onSubmit(id, action) {
   form(id).addEventListener("submit", (event) => {
     event.preventDefault();
+    form(id).closest("dialog")?.close();
     action();
   });
 }

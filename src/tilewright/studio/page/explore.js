@@ -9,7 +9,7 @@ import { scene } from "./stage.js";
 const SMALLEST_CELL = 36;
 const FREE_SHARE = 0.25;
 
-const begin = () => send("explore", { is_on: true });
+const begin = (restarts = false) => send("explore", { is_on: true, restarts });
 
 on("token", ({ token }) => {
   element("token-words").textContent = token?.words ?? "";
@@ -28,10 +28,10 @@ on("token", ({ token }) => {
     camera.glideTo(token.center, Math.max(camera.zoom, SMALLEST_CELL / scene.board.cellSize));
   else if (hasStrayed) camera.glideTo(token.center);
 });
-on("board", () => scene.mode === "explore" && begin());
+on("map", () => scene.mode === "explore" && begin());
 for (const arrow of all("[data-heading]"))
   arrow.onclick = () => send("walk", { heading: arrow.dataset.heading });
-button("restart").onclick = begin;
+button("restart").onclick = () => begin(true);
 
 /** @type {import("./main.js").Mode} */
 export const exploreMode = {

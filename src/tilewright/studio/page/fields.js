@@ -1,13 +1,18 @@
 // Form controls for the options that generators and formats declare.
 /** @import {Field} from "./types.js" */
 
-import { inWords, make } from "./dom.js";
+import { make } from "./dom.js";
 
 /**
  * @param {Field} field
  * @param {unknown} value
  */
 function controlFor({ name, kind, choices }, value) {
+  // A flag with no default is left to the map, unless it is answered.
+  if (kind === "flag" && value === null) {
+    const answers = [new Option("Automatic", ""), new Option("Yes", "on"), new Option("No", "off")];
+    return make("select", { name }, ...answers);
+  }
   if (kind === "flag") return make("input", { name, type: "checkbox", checked: Boolean(value) });
   if (choices.length > 0) {
     const list = Object.assign(document.createElement("select"), { name });
@@ -30,7 +35,7 @@ function controlFor({ name, kind, choices }, value) {
  * @param {unknown} value
  */
 export function rowFor(field, value = field.default) {
-  const label = make("span", {}, inWords(field.name));
+  const label = make("span", {}, field.label);
   return make("label", { className: "row", title: field.help }, label, controlFor(field, value));
 }
 
@@ -45,7 +50,7 @@ export function valuesOf(fields, form) {
   const values = {};
   for (const { name, kind, choices, default: usual } of fields) {
     const text = String(data.get(name));
-    if (kind === "flag") values[name] = data.has(name);
+    if (kind === "flag") values[name] = usual === null && text === "" ? null : text === "on";
     else if (text !== "" && !(choices.length > 0 && text === usual))
       values[name] = kind === "text" ? text : Number(text);
   }

@@ -61,31 +61,33 @@ function generate() {
   preview();
 }
 
-/** @param {number} seed */
-function seedButton(seed) {
-  const pick = () => {
-    input("seed").value = String(seed);
+function seedButton() {
+  const made = make("button", { type: "button" }, make("span"));
+  made.onclick = () => {
+    input("seed").value = made.value;
     generate();
   };
-  return make(
-    "button",
-    { type: "button", value: String(seed), ariaLabel: `Seed ${seed}`, onclick: pick },
-    make("span", {}, String(seed)),
-  );
+  return made;
 }
 
 function preview() {
   if (!isOpen || !chosen() || !form("recipe").checkValidity()) return;
   const request = recipe();
-  send("code", request);
   const wanted = JSON.stringify([request.generator, request.options, firstSeed]);
   if (wanted !== previewed) {
     previewed = wanted;
-    element("summary").textContent = chosen()?.summary ?? "";
-    delete element("seeds").dataset.problem;
-    element("seeds").replaceChildren(
-      ...Array.from({ length: SEEDS_SHOWN }, (_, index) => seedButton(firstSeed + index)),
-    );
+    // The buttons stay, as the click that ends the typing in a field may be on one of them.
+    all("#seeds button").forEach((seed, index) => {
+      Object.assign(seed, {
+        value: firstSeed + index,
+        ariaLabel: `Seed ${firstSeed + index}`,
+        title: "",
+      });
+      delete seed.dataset.problem;
+      all("span", seed)[0].textContent = String(firstSeed + index);
+      all("img", seed)[0]?.remove();
+    });
+    element("seed-problem").textContent = "";
     send("preview", { ...request, seed: firstSeed });
   }
   for (const seed of all("#seeds button"))
@@ -93,6 +95,9 @@ function preview() {
 }
 
 on("hello", (hello) => {
+  // Whatever was being generated has ended with the last connection.
+  element("busy").hidden = true;
+  previewed = "";
   if (generators.length > 0) return;
   generators = hello.generators;
   const group = (/** @type {string} */ label, /** @type {boolean} */ ofThemes) =>
@@ -108,7 +113,10 @@ on("hello", (hello) => {
   buildForm();
 });
 let hasBoard = false;
-on("board", ({ recipe: made }) => {
+on("board", ({ recipe: made, code }) => {
+  element("code").hidden = !code;
+  element("command").textContent = code?.command ?? "";
+  element("python").textContent = code?.python ?? "";
   // Only the first map fills the form in. Later ones would wipe what is being typed.
   if (!hasBoard && made && generators.some(({ name }) => name === made.generator)) {
     select("generator").value = made.generator;
@@ -120,21 +128,20 @@ on("board", ({ recipe: made }) => {
   preview();
 });
 on("thumbnail", ({ seed, png, words }) => {
-  // It lies over the seeds, as a line of its own would move the button that is being clicked.
-  if (words) element("seeds").dataset.problem = words;
-  if (!png) return;
-  const image = make("img", { alt: "", src: `data:image/png;base64,${png}` });
-  all(`#seeds button[value="${seed}"]`)[0]?.prepend(image);
-});
-on("code", ({ command, python }) => {
-  element("command").textContent = command;
-  element("python").textContent = python;
+  const [shown] = all(`#seeds button[value="${seed}"]`);
+  if (!shown) return;
+  all("img", shown)[0]?.remove();
+  if (png) shown.prepend(make("img", { alt: "", src: `data:image/png;base64,${png}` }));
+  if (!words) return;
+  shown.title = shown.dataset.problem = words;
+  element("seed-problem").textContent ||= `Seed ${seed}: ${words}`;
 });
 on("busy", ({ words }) => {
   element("busy").hidden = words === "";
   element("busy-words").textContent = `${words}…`;
 });
 
+element("seeds").append(...Array.from({ length: SEEDS_SHOWN }, seedButton));
 select("generator").addEventListener("change", () => buildForm());
 form("recipe").addEventListener("change", onChange);
 onSubmit("recipe", generate);

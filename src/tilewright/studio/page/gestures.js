@@ -3,6 +3,8 @@
 
 import { camera } from "./camera.js";
 import { canvas } from "./dom.js";
+import { cellNear, centerOf, distance } from "./shapes.js";
+import { redraw, scene } from "./stage.js";
 
 /**
  * Points are in map pixels. A drag that `begin` declines pans the map instead.
@@ -10,11 +12,15 @@ import { canvas } from "./dom.js";
  * @property {(point: Point) => boolean} [begin]
  * @property {(point: Point) => void} [move]
  * @property {(point: Point) => void} [end]
+ * @property {() => void} [cancel]
  * @property {(point: Point, withShift: boolean) => void} [click]
+ * @property {() => boolean} [isFine] Whether it needs places between the middles of cells.
  */
 
 const CLICK_SLACK = 4;
-const KEY_PAN = 80;
+// In cells: a step of an arrow with Control, and for a tool that works on sides.
+const LONG_STEP = 10;
+const FINE_STEP = 0.25;
 const WHEEL_ZOOM = 0.002;
 const PINCH_ZOOM = 0.01;
 // A wheel turns by notches at least this large, and only up and down.
@@ -32,8 +38,6 @@ let isSpaceDown = false;
 
 /** @returns {Point} */
 const screenPoint = (/** @type {MouseEvent} */ event) => [event.offsetX, event.offsetY];
-const distance = (/** @type {Point} */ a, /** @type {Point} */ b) =>
-  Math.hypot(a[0] - b[0], a[1] - b[1]);
 /** @type {(a: Point, b: Point) => Point} */
 const between = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
@@ -49,10 +53,12 @@ export function listen(currentTool, hover) {
   }
 
   canvas.addEventListener("pointerdown", (event) => {
+    canvas.focus(); // which first sends what was typed in a field
+    scene.hasCrosshair = false;
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, screenPoint(event));
     const pans = event.button !== 0 || isSpaceDown || pointers.size > 1;
-    if (drag?.state === "tool") currentTool().end?.(camera.toPlan(drag.from));
+    if (drag?.state === "tool") currentTool().cancel?.();
     drag = {
       from: screenPoint(event),
       began: event.timeStamp,
@@ -90,7 +96,7 @@ export function listen(currentTool, hover) {
   }
   canvas.addEventListener("pointerup", release);
   canvas.addEventListener("pointercancel", release);
-  canvas.addEventListener("pointerleave", () => hover(null));
+  canvas.addEventListener("pointerleave", () => scene.hasCrosshair || hover(null));
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
   canvas.addEventListener(
@@ -111,23 +117,69 @@ export function listen(currentTool, hover) {
     { passive: false },
   );
 
-  window.addEventListener("blur", () => (isSpaceDown = false));
-  document.addEventListener("keyup", (event) => (isSpaceDown &&= event.key !== " "));
+  listenToKeys(currentTool, hover);
+}
+
+/**
+ * The arrows move the map under its middle, which Enter clicks. With Shift they drag.
+ * @param {() => Tool} currentTool
+ * @param {(point: Point | null) => void} hover
+ */
+function listenToKeys(currentTool, hover) {
+  let isDragging = false;
+
+  /**
+   * @param {Point} way
+   * @param {number} cells
+   */
+  function step([right, down], cells) {
+    const { board } = scene;
+    if (!board) return;
+    const [[x, y], [row, col]] = [camera.middle, cellNear(board, camera.middle)];
+    const length = cells * FINE_STEP * board.cellSize;
+    const next = cellNear(board, centerOf(board, row + cells * down, col + cells * right));
+    const isFine = currentTool().isFine?.();
+    camera.jumpTo(isFine ? [x + right * length, y + down * length] : centerOf(board, ...next));
+    scene.hasCrosshair = true;
+    hover(camera.middle);
+  }
+
+  function drop() {
+    if (isDragging) currentTool().end?.(camera.middle);
+    isDragging = false;
+  }
+
+  window.addEventListener("blur", () => {
+    isSpaceDown = false;
+    drop();
+  });
+  document.addEventListener("keyup", ({ key }) => {
+    if (key === " ") isSpaceDown = false;
+    else if (key === "Shift") drop();
+  });
   document.addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || (event.target !== canvas && event.target !== document.body))
-      return;
-    const [tool, [x, y]] = [currentTool(), camera.middle];
-    if (event.key === " ") isSpaceDown = true;
-    else if (event.key in ARROWS) {
-      const [across, down] = ARROWS[event.key].map(
-        (way) => (way * KEY_PAN) / camera.zoom / (event.shiftKey ? 8 : 1),
-      );
-      camera.glideTo([x + across, y + down]);
-      hover([x + across, y + down]);
-    } else if (event.key === "Enter" && !event.ctrlKey && !event.metaKey) {
-      if (tool.begin?.([x, y])) tool.end?.([x, y]);
-      else tool.click?.([x, y], event.shiftKey);
+    const { key, target } = event;
+    const [tool, isOnMap] = [currentTool(), target === canvas || target === document.body];
+    const isOnButton = target instanceof HTMLButtonElement && !target.closest("dialog");
+    if (event.defaultPrevented || event.altKey) return;
+    if (key in ARROWS && scene.mode !== "explore" && (isOnMap || isOnButton)) {
+      canvas.focus();
+      if (event.shiftKey && !isDragging) {
+        step([0, 0], 0);
+        isDragging = Boolean(tool.begin?.(camera.middle));
+      }
+      step(ARROWS[key], event.ctrlKey || event.metaKey ? LONG_STEP : 1);
+      if (isDragging) tool.move?.(camera.middle);
+    } else if (key === "Escape" && (isDragging || drag?.state === "tool")) {
+      tool.cancel?.();
+      [isDragging, drag] = [false, null];
+    } else if (key === " " && isOnMap) isSpaceDown = true;
+    else if (key === "Enter" && isOnMap && !event.ctrlKey && !event.metaKey) {
+      step([0, 0], 0);
+      if (tool.begin?.(camera.middle)) tool.end?.(camera.middle);
+      else tool.click?.(camera.middle, event.shiftKey);
     } else return;
     event.preventDefault();
+    redraw();
   });
 }

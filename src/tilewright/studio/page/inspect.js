@@ -2,52 +2,56 @@
 /** @import {Cell, Point} from "./types.js" */
 
 import { on, send } from "./connection.js";
-import { all, element, form, inWords, input, make, onSubmit, select } from "./dom.js";
-import { scene } from "./stage.js";
+import { all, canvas, element, form, inWords, input, make, onSubmit, select } from "./dom.js";
+import { ACCENT, addLoop, strokeRimmed } from "./shapes.js";
+import { marks, scene } from "./stage.js";
 
 let shown = "";
-/** @type {Point | null} */
-let selectedPoint = null;
 
 const directions = () => scene.board?.directions ?? [];
-const centerBit = () => 1 << directions().length;
+const kindOf = (/** @type {string} */ terrain) =>
+  scene.terrains.find(({ name }) => name === terrain)?.kind;
 
 /** @param {Point | null} point */
 export function hover(point) {
-  element("at-pixel").textContent = point
-    ? `x ${Math.floor(point[0])}, y ${Math.floor(point[1])}`
-    : "";
   send("hover", { point });
 }
 
 /** @param {Cell | null} cell */
 function showStatus(cell) {
   // The status bar would give away what the fog hides.
-  const known = scene.mode === "explore" ? null : cell;
-  const terrains = known?.terrains.map(({ name, sides }) => `${name} ${sides}`).join(" · ");
+  const known = scene.mode === "explore" || scene.forPlayers ? null : cell;
+  const terrains = known?.terrains.map(({ name, sides }) =>
+    kindOf(name) === "area" ? name : `${name} ${sides}`,
+  );
   element("at-cell").textContent = cell
     ? `row ${cell.cell[0]}, col ${cell.cell[1]} · ${cell.address}`
     : "";
-  element("at-terrain").textContent = known ? terrains || "open" : "";
+  element("at-terrain").textContent = terrains
+    ? terrains.join(" · ").replaceAll("_", " ") || "open"
+    : "";
   element("at-cost").textContent = known?.cost ?? "";
+  element("at-names").textContent = known ? [...known.names, ...known.markers].join(" · ") : "";
 }
 
 /**
+ * The sides of an area follow its neighbors, so it has no buttons for them.
  * @param {Point} cell
  * @param {Cell["terrains"][number]} terrain
  */
 function sidesOf(cell, { name, mask }) {
-  const set = (/** @type {number} */ sides) => () =>
-    send("set_sides", { cell, terrain: name, mask: sides });
-  const toggles = directions().map((direction, side) => {
-    const toggled = (mask & ~centerBit()) ^ (1 << side);
-    const properties = {
-      ariaLabel: `${name} ${direction}`,
-      ariaPressed: String(Boolean(mask & (1 << side))),
-    };
-    return make("button", { ...properties, onclick: set(toggled || centerBit()) }, direction);
+  const set = (/** @type {object} */ change) => () =>
+    send("set_terrain", { cell, terrain: name, ...change });
+  const toggles = (kindOf(name) === "area" ? [] : directions()).map((direction, side) => {
+    const isSet = Boolean(mask & (1 << side));
+    const properties = { ariaLabel: `${name} ${direction}`, ariaPressed: String(isSet) };
+    return make("button", { ...properties, onclick: set({ side, is_set: !isSet }) }, direction);
   });
-  const remove = make("button", { ariaLabel: `Remove ${name}`, onclick: set(0) }, "✕");
+  const remove = make(
+    "button",
+    { ariaLabel: `Remove ${name}`, onclick: set({ is_set: false }) },
+    "✕",
+  );
   return make("fieldset", {}, make("legend", {}, inWords(name)), ...toggles, remove);
 }
 
@@ -96,20 +100,17 @@ on("cells", ({ hovered, selected }) => {
   showStatus(hovered);
   showSelection(selected);
 });
-on("board", ({ terrains, words }) => {
-  element("map-words").textContent = words;
+on("error", () => (shown = ""));
+on("board", ({ words }) => (element("map-words").textContent = words));
+on("terrains", ({ terrains }) => {
   const addable = terrains
     .filter(({ name }) => name !== "open")
     .map(({ name }) => new Option(inWords(name), name));
   select("add-terrain").replaceChildren(new Option("a terrain…", ""), ...addable);
-  send("select", { point: selectedPoint });
 });
 select("add-terrain").onchange = () => {
-  send("set_sides", {
-    cell: scene.selected?.cell,
-    terrain: select("add-terrain").value,
-    mask: centerBit(),
-  });
+  const terrain = select("add-terrain").value;
+  send("set_terrain", { cell: scene.selected?.cell, terrain, is_set: true });
   select("add-terrain").value = "";
 };
 onSubmit("add-attribute", () => {
@@ -119,25 +120,18 @@ onSubmit("add-attribute", () => {
     value: input("attribute-value").value,
   });
   form("add-attribute").reset();
+  canvas.focus();
 });
-
-/** Send what is typed and not yet entered, so that a save which follows has it. */
-export function commitTyping() {
-  const field = document.activeElement;
-  if (field instanceof HTMLInputElement && element("attributes").contains(field)) {
-    field.blur();
-    field.focus();
-  }
+document.addEventListener("commit", () => {
   if (input("attribute-name").value && input("attribute-value").value)
     form("add-attribute").requestSubmit();
-}
+});
+marks.push((pen, { outline }) => {
+  if (scene.selected && scene.mode === "inspect")
+    strokeRimmed(pen, addLoop(new Path2D(), outline, scene.selected.center), ACCENT, 3);
+});
 
 /** @type {import("./main.js").Mode} */
 export const inspectMode = {
-  tool: {
-    click(point) {
-      selectedPoint = point;
-      send("select", { point });
-    },
-  },
+  tool: { click: (point) => send("select", { point }) },
 };

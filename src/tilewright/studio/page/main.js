@@ -14,19 +14,25 @@ import {
   select,
 } from "./dom.js";
 import { exploreMode } from "./explore.js";
-import "./files.js";
 import { generateMode } from "./generate.js";
 import { listen } from "./gestures.js";
 import { hover, inspectMode } from "./inspect.js";
+import "./map_forms.js";
+import "./opening.js";
 import { paintMode } from "./paint.js";
 import "./player.js";
+import "./problems.js";
 import { routeMode } from "./route.js";
+import "./saving.js";
 import { setUpShortcuts } from "./shortcuts.js";
 import { look, redraw, scene } from "./stage.js";
+import { IS_PLAYERS_WINDOW, tableMode } from "./table.js";
 
 /** @typedef {{tool: import("./gestures.js").Tool, enter?: () => void, leave?: () => void}} Mode */
 
 const ZOOM_STEP = 1.5;
+/** @type {Record<string, string>} */
+const STYLE_NAMES = { tiles: "The file's art", tileset: "Your tiles" };
 /** @type {Record<string, Mode>} */
 const MODES = {
   generate: generateMode,
@@ -34,6 +40,8 @@ const MODES = {
   inspect: inspectMode,
   route: routeMode,
   explore: exploreMode,
+  table: tableMode,
+  players: { tool: {} },
 };
 
 let journalError = "";
@@ -42,7 +50,7 @@ let journalError = "";
 function enter(mode) {
   const left = MODES[scene.mode];
   if (left === MODES[mode]) return;
-  scene.mode = mode;
+  Object.assign(scene, { mode, tool: "", brushRadius: 0 });
   left?.leave?.();
   for (const tab of all("[data-mode]")) {
     tab.ariaSelected = String(tab.dataset.mode === mode);
@@ -50,7 +58,7 @@ function enter(mode) {
   }
   canvas.classList.toggle("can-pan", !MODES[mode].tool.begin && !MODES[mode].tool.click);
   MODES[mode].enter?.();
-  redraw();
+  look();
 }
 
 on("hello", ({ greeting }) => greeting && notify(greeting));
@@ -63,7 +71,7 @@ on("error", ({ words }) => notify(words, true));
 on("board", ({ styles }) => {
   offer(select("style"), [
     new Option("Usual style", ""),
-    ...styles.map((name) => new Option(inWords(name), name)),
+    ...styles.map((name) => new Option(STYLE_NAMES[name] ?? inWords(name), name)),
   ]);
 });
 on("state", (state) => {
@@ -79,7 +87,7 @@ on("state", (state) => {
 for (const tab of all("[data-mode]")) tab.onclick = () => enter(tab.dataset.mode ?? "");
 button("undo").onclick = () => send("undo");
 button("redo").onclick = () => send("redo");
-select("style").onchange = look;
+select("style").addEventListener("change", look);
 button("zoom-in").onclick = () => camera.glideTo(camera.middle, camera.zoom * ZOOM_STEP);
 button("zoom-out").onclick = () => camera.glideTo(camera.middle, camera.zoom / ZOOM_STEP);
 button("fit").onclick = () => camera.fit();
@@ -89,7 +97,16 @@ button("grid").onclick = () => {
   redraw();
 };
 
-setUpShortcuts();
-listen(() => MODES[scene.mode].tool, hover);
-enter("generate");
+if (IS_PLAYERS_WINDOW) {
+  listen(
+    () => ({}),
+    () => {},
+  );
+  enter("players");
+} else {
+  // Escape ends a drag before it does anything else, so the map listens first.
+  listen(() => MODES[scene.mode].tool, hover);
+  setUpShortcuts();
+  enter("generate");
+}
 connect();

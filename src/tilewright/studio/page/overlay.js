@@ -1,8 +1,10 @@
 // The server's color and number for each cell: a range, a field, a wave or fog.
-/** @import {Board, Overlay} from "./types.js" */
+/** @import {Board, Overlay, Point} from "./types.js" */
 
 import { camera } from "./camera.js";
-import { INK, addLoop, cellsInView, centerOf } from "./shapes.js";
+import { CREAM, INK, addLoop, cellsInView, centerOf } from "./shapes.js";
+
+/** @typedef {[string, number, number]} Label */
 
 // Screen pixels. Smaller cells are drawn as a block of pixels, and then without numbers.
 const SMALLEST_OUTLINED = 9;
@@ -13,9 +15,11 @@ const SMALLEST_NUMBERED = 22;
  * @param {Board} board
  * @param {Overlay} overlay
  * @param {number} highest Cells with a higher number are left bare.
+ * @returns {Label[]} The numbers, which are drawn after any route.
  */
-export function drawOverlay(pen, board, { window, stride, shape: [rows, cols], payload }, highest) {
-  if (!window) return;
+export function drawOverlay(pen, board, { window, stride, shape, payload }, highest) {
+  if (!window) return [];
+  const [rows, cols] = shape;
   const colors = new Uint8ClampedArray(payload.slice(0, 4 * rows * cols));
   const numbers = new Float32Array(payload, colors.length);
   numbers.forEach((number, index) => {
@@ -34,12 +38,12 @@ export function drawOverlay(pen, board, { window, stride, shape: [rows, cols], p
       cols * stride * across,
       rows * stride * down,
     );
-    return;
+    return [];
   }
   // Cells of one color are filled together, so that no seam shows between them.
   /** @type {Map<string, Path2D>} */
   const paths = new Map();
-  /** @type {[string, number, number][]} */
+  /** @type {Label[]} */
   const labels = [];
   const [top, left, bottom, right] = cellsInView(board);
   for (let row = Math.max(top, window[0]); row < Math.min(bottom, window[2]); row++) {
@@ -60,8 +64,25 @@ export function drawOverlay(pen, board, { window, stride, shape: [rows, cols], p
     pen.fillStyle = color;
     pen.fill(path);
   }
+  return size < SMALLEST_NUMBERED ? [] : labels;
+}
+
+/**
+ * Those on the route have a disk behind them, so that its line does not strike them through.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Board} board
+ * @param {Label[]} labels
+ * @param {Point[]} route
+ */
+export function drawNumbers(pen, { cellSize }, labels, route) {
+  const [onRoute, disks] = [new Set(route.map(String)), new Path2D()];
+  for (const [, x, y] of labels.filter(([, ...center]) => onRoute.has(String(center)))) {
+    disks.moveTo(x + 0.36 * cellSize, y);
+    disks.arc(x, y, 0.36 * cellSize, 0, 2 * Math.PI);
+  }
+  pen.fillStyle = CREAM;
+  pen.fill(disks);
   pen.fillStyle = INK;
-  pen.font = `600 ${board.cellSize * 0.38}px system-ui, sans-serif`;
-  for (const label of size < SMALLEST_NUMBERED ? [] : labels)
-    pen.fillText(...label, board.cellSize * 0.8);
+  pen.font = `600 ${cellSize * 0.38}px system-ui, sans-serif`;
+  for (const label of labels) pen.fillText(...label, cellSize * 0.8);
 }

@@ -1,124 +1,68 @@
-// The Paint panel: its tools and palette, and strokes on the map.
+// The Paint panel: which tool is in hand, and the controls that it needs.
 /** @import {Point} from "./types.js" */
 
-import { address, on, send } from "./connection.js";
-import { all, button, element, inWords, input, make } from "./dom.js";
-import { redraw, scene } from "./stage.js";
+import { camera } from "./camera.js";
+import { on, send } from "./connection.js";
+import { all, button, element, input, select } from "./dom.js";
+import { buildChoices, choose, chooseNext, chosen, chosenTerrain, palette } from "./palette.js";
+import { deselect, selecting } from "./selection.js";
+import { ACCENT, addLoop, isHex, strokeRimmed } from "./shapes.js";
+import { look, marks, redraw, scene } from "./stage.js";
+import "./terrain_form.js";
+import { PAINT_TOOLS, stroking, toolButtons } from "./tools.js";
 
-const KINDS = { area: "Ground", line: "Roads and rivers", side: "Along sides" };
-/**
- * How the page works each tool of editor/tools.py. A `click` sends one point, a `drag` every piece
- * of the way, and a `box` its two ends when the pointer is released. `uses` are the controls shown.
- * The brush has a row for each kind of terrain.
- * @type {Record<string, {gesture: "click" | "drag" | "box", uses: string[], hint: string}>}
- */
-const TOOLS = {
-  area: {
-    gesture: "drag",
-    uses: ["terrain", "size"],
-    hint: "Drag to paint. One stroke is one undo step.",
-  },
-  line: { gesture: "drag", uses: ["terrain"], hint: "Drag through the cells that it should link." },
-  side: {
-    gesture: "click",
-    uses: ["terrain"],
-    hint: "Click near a side of a cell to add it there, and again to remove it.",
-  },
-  fill: {
-    gesture: "click",
-    uses: ["terrain"],
-    hint: "Click to fill all connected ground of the same kind.",
-  },
-  erase: { gesture: "drag", uses: ["size"], hint: "Drag to clear cells to open ground." },
-  marker: {
-    gesture: "click",
-    uses: ["marker"],
-    hint: "Click a cell to mark it, and again to unmark it.",
-  },
-  room: {
-    gesture: "box",
-    uses: ["rooms"],
-    hint: "Drag out a new room, or click a room's corner to notch it.",
-  },
+/** @type {Record<string, string>} */
+const BRUSH_HINTS = {
+  line: "Drag through the cells that it should link.",
+  side: "Drag along the sides of cells, or click one side to add it and again to remove it.",
+};
+// What a new map is begun with, by what it is filled with.
+/** @type {Record<string, {tool: string, terrain: string, size: number}>} */
+const BEGINNINGS = {
+  wall: { tool: "room", terrain: "open", size: 1 },
+  water: { tool: "brush", terrain: "open", size: 4 },
 };
 
 let tool = "brush";
-let terrain = "forest";
-let paletteKey = "";
-/** @type {{id: string, first: Point, last: Point} | null} */
-let stroke = null;
+/** @type {Point[][]} */
+let rooms = [];
 
-const kind = () => scene.board?.terrains.find(({ name }) => name === terrain)?.kind ?? "area";
-const current = () => TOOLS[tool === "brush" ? kind() : tool];
-const uses = (/** @type {string} */ control) => current().uses.includes(control);
+const kind = () => chosenTerrain()?.kind ?? "area";
+
+/** @param {string} control */
+function uses(control) {
+  const { board } = scene;
+  const isOwn = PAINT_TOOLS[tool].uses.split(" ").includes(control);
+  if (control === "tiles") return isOwn && Boolean(board?.tiles);
+  if (control === "rough")
+    return isOwn && chosenTerrain()?.name === "open" && Boolean(board?.isRock);
+  if (["size", "hollow"].includes(control) && uses("terrain")) return isOwn && kind() === "area";
+  return isOwn;
+}
 
 function refresh() {
-  const isOpen = scene.mode === "paint";
-  for (const choice of all("[data-tool]"))
-    choice.ariaPressed = String(choice.dataset.tool === tool);
-  for (const choice of all(".swatches button"))
-    choice.ariaPressed = String(choice.getAttribute("value") === terrain);
-  element("tool-hint").textContent = current().hint;
-  element("size-row").hidden = !uses("size");
+  const { board } = scene;
+  for (const each of all("#tools button")) each.ariaPressed = String(each.dataset.tool === tool);
+  for (const each of all("[data-uses]")) each.hidden = !uses(each.dataset.uses ?? "");
+  element("tool-hint").textContent =
+    (tool === "brush" && BRUSH_HINTS[kind()]) || PAINT_TOOLS[tool].hint;
   element("size-shown").textContent = input("size").value;
-  element("marker-row").hidden = !uses("marker");
-  element("palette").hidden = element("palette-keys").hidden = !uses("terrain");
-  scene.showsRooms = isOpen && uses("rooms");
-  scene.brushRadius = isOpen && uses("size") ? input("size").valueAsNumber - 1 : 0;
+  element("palette-keys").hidden = !uses("terrain") && !uses("choices");
+  element("finish").hidden = !board || !isHex(board) || board.isRock || Boolean(board.tiles);
+  element("change-terrain").hidden = !chosenTerrain()?.isOwn;
+  if (scene.mode !== "paint") return;
+  scene.brushRadius = uses("size") ? input("size").valueAsNumber - 1 : 0;
   redraw();
 }
 
 /** @param {string} name */
-function choose(name) {
-  terrain = name;
-  if (kind() !== "area") tool = "brush";
+function take(name) {
+  if (name !== tool && name !== "select") deselect();
+  if (!PAINT_TOOLS[name].uses.includes("terrain")) element("tool-settings").scrollTop = 0;
+  scene.tool = tool = name;
+  buildChoices();
   refresh();
-}
-
-/** @param {string} style */
-function buildPalette(style) {
-  const { board } = scene;
-  const key = JSON.stringify([style, board?.directions, board?.terrains]);
-  if (!board || key === paletteKey) return;
-  paletteKey = key;
-  if (!board.terrains.some(({ name }) => name === terrain)) terrain = "forest";
-  const swatch = (/** @type {{name: string}} */ { name }) => {
-    const image = make("img", { alt: "", loading: "lazy" });
-    image.src = address("swatch", { terrain: name, style, sides: board.directions.join() });
-    return make("button", { value: name, onclick: () => choose(name) }, image, inWords(name));
-  };
-  const groups = Object.entries(KINDS).flatMap(([shown, heading]) => [
-    make("h2", {}, heading),
-    make(
-      "div",
-      { className: "swatches" },
-      ...board.terrains.filter((item) => item.kind === shown).map(swatch),
-    ),
-  ]);
-  element("palette").replaceChildren(...groups);
-  refresh();
-}
-
-/** @param {Point[]} points */
-function apply(points) {
-  send("stroke", {
-    stroke: stroke?.id,
-    tool,
-    terrain,
-    size: input("size").valueAsNumber,
-    marker: input("marker").value,
-    points,
-  });
-}
-
-/** @param {number} step */
-function nextTerrain(step) {
-  const swatches = all(".swatches button");
-  const next = swatches.at(
-    (swatches.findIndex((item) => item.ariaPressed === "true") + step) % swatches.length,
-  );
-  next?.click();
-  next?.scrollIntoView({ block: "nearest" });
+  look();
 }
 
 /** @param {number} step */
@@ -127,42 +71,78 @@ function resize(step) {
   refresh();
 }
 
-on("level", ({ mapStyle }) => buildPalette(mapStyle));
-for (const choice of all("[data-tool]")) {
-  choice.onclick = () => {
-    tool = choice.dataset.tool ?? tool;
-    refresh();
+const painting = stroking(PAINT_TOOLS, () => ({
+  terrain: chosen.terrain,
+  tile: chosen.tile,
+  layer: select("layer").value,
+  size: uses("size") ? input("size").valueAsNumber : 1,
+  is_hollow: input("hollow").checked,
+  is_rough: uses("rough") && input("rough").checked,
+  marker: input("marker").value,
+  choice: chosen[/** @type {keyof typeof chosen} */ (tool)] ?? "",
+}));
+/** @type {import("./gestures.js").Tool} */
+const picking = { click: (point) => send("pick", { point }) };
+/** @returns {import("./gestures.js").Tool} */
+const current = () => (tool === "select" ? selecting : tool === "pick" ? picking : painting);
+
+element("tools").append(...toolButtons(PAINT_TOOLS, take));
+palette.addEventListener("change", () => {
+  if (tool === "fill" && kind() !== "area") take("brush");
+  refresh();
+});
+on("picked", ({ tool: wanted, terrain, tile, layer = "", choice }) => {
+  choose(choice ? { [wanted]: choice } : tile ? { tile } : { terrain });
+  select("layer").value = layer;
+  take(wanted);
+});
+on("created", ({ fill }) => {
+  const usual = {
+    tool: "brush",
+    terrain: scene.board && isHex(scene.board) ? "forest" : "wall",
+    size: 1,
   };
-}
+  const { tool: first, terrain, size } = BEGINNINGS[fill] ?? usual;
+  all("[data-mode=paint]")[0].click();
+  input("size").valueAsNumber = size;
+  choose({ terrain });
+  take(first);
+});
+on("rooms", ({ outlines }) => {
+  rooms = outlines;
+  redraw();
+});
+marks.push((pen) => {
+  const [path, side] = [new Path2D(), 6 / camera.zoom];
+  for (const [x, y] of scene.tool === "room" ? rooms.flat() : [])
+    addLoop(path, [
+      [x - side / 2, y],
+      [x, y - side / 2],
+      [x + side / 2, y],
+      [x, y + side / 2],
+    ]);
+  strokeRimmed(pen, path, ACCENT, 2);
+});
 input("size").oninput = refresh;
 button("smaller").onclick = () => resize(-1);
 button("larger").onclick = () => resize(1);
-button("previous-terrain").onclick = () => nextTerrain(-1);
-button("next-terrain").onclick = () => nextTerrain(1);
+button("previous-terrain").onclick = () => chooseNext(-1);
+button("next-terrain").onclick = () => chooseNext(1);
+button("paste").onclick = () => {
+  all("[data-mode=paint]")[0].click();
+  take("select");
+  send("act", { action: "paste", point: scene.hovered?.center ?? camera.middle });
+};
 
 /** @type {import("./main.js").Mode} */
 export const paintMode = {
-  enter: refresh,
-  leave: refresh,
+  enter: () => take(tool),
   tool: {
-    begin(point) {
-      stroke = { id: crypto.randomUUID(), first: point, last: point };
-      if (current().gesture !== "box") apply([point]);
-      return true;
-    },
-    move(point) {
-      if (!stroke) return;
-      if (current().gesture === "box") scene.draft = [stroke.first, point];
-      else if (current().gesture === "drag") apply([stroke.last, point]);
-      stroke.last = point;
-      redraw();
-    },
-    end(point) {
-      if (stroke && current().gesture === "box") apply([stroke.first, point]);
-      else if (stroke && current().gesture === "drag" && String(point) !== String(stroke.last))
-        apply([stroke.last, point]);
-      stroke = scene.draft = null;
-      redraw();
-    },
+    begin: (point) => Boolean(current().begin?.(point)),
+    move: (point) => current().move?.(point),
+    end: (point) => current().end?.(point),
+    cancel: () => current().cancel?.(),
+    click: (point) => current().click?.(point, false),
+    isFine: () => uses("terrain") && kind() === "side",
   },
 };

@@ -1,18 +1,20 @@
 // Draws the map and all that lies over it, at most once a frame.
-/** @import {Board, Cell, Moves, Overlay, Point, Token, Trip} from "./types.js" */
+/** @import {Board, Cell, Moves, Overlay, Point, Terrain, Token, Trip} from "./types.js" */
 
 import { camera } from "./camera.js";
 import { on, send } from "./connection.js";
-import { canvas, notify, select } from "./dom.js";
-import { drawOverlay } from "./overlay.js";
+import { canvas, select } from "./dom.js";
+import { drawNumbers, drawOverlay } from "./overlay.js";
 import {
   CREAM,
+  NAVY,
   RED,
   addLoop,
   cellsInView,
   centerOf,
   crossesSeam,
   drawBadge,
+  isHex,
   strokeRimmed,
 } from "./shapes.js";
 import { beginLevel, drawTiles, forgetEarlierLevels, forgetTiles, takePixels } from "./tiles.js";
@@ -20,32 +22,37 @@ import { drawUnits } from "./units.js";
 
 const SMALLEST_GRID = 8; // screen pixels
 const SMALLEST_HANDLE = 11;
-const ACCENT = "#ffb347";
-const NAVY = "#22346e";
+const CROSSHAIR = 7;
 const DARKNESS = "#181a26";
 
-/** What is shown. Whoever changes it calls `redraw`. */
+/** What is shown. Whoever changes it calls `redraw`, or `look` if the server needs to know. */
 export const scene = {
   /** @type {Board | null} */ board: null,
+  /** @type {Terrain[]} */ terrains: [],
   /** @type {Trip | null} */ trip: null,
   /** @type {Overlay | null} */ overlay: null,
   /** @type {Moves | null} */ moves: null,
   /** @type {Token | null} */ token: null,
   /** @type {Cell | null} */ hovered: null,
   /** @type {Cell | null} */ selected: null,
-  /** @type {Point[][]} */ rooms: [],
-  /** The corners of a room that is being dragged out. @type {[Point, Point] | null} */ draft: null,
   /** @type {{name: string, center: Point}[]} */ markers: [],
-  isSourceArt: false,
-  /** Whether the tiles show only what a token knows. */
-  isExplored: false,
+  /** Whether the tiles show only what players or a token know. */
+  isPrivate: false,
+  forPlayers: false,
+  /** What players are shown besides what they always see. @type {Set<string>} */
+  public: new Set(),
   mode: "",
+  tool: "",
   showsGrid: false,
-  showsRooms: false,
+  /** Whether the arrows were used last, so that Enter's target is marked. */
+  hasCrosshair: false,
   brushRadius: 0,
   /** The round of a wave, or the tick of moves, that is shown. It may have a fraction. */
   moment: Infinity,
 };
+
+/** Panels add their own marks here. Players never see them. @type {((pen: CanvasRenderingContext2D, board: Board) => void)[]} */
+export const marks = [];
 
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 let isDue = false;
@@ -78,7 +85,7 @@ function drawGrid(board) {
     for (let col = left; col < right; col++)
       addLoop(path, board.outline, centerOf(board, row, col));
   }
-  pen.strokeStyle = "#1b1e2b70";
+  pen.strokeStyle = "#1b1e2b50";
   pen.lineWidth = 1 / camera.zoom;
   pen.stroke(path);
 }
@@ -86,8 +93,9 @@ function drawGrid(board) {
 /**
  * @param {Board} board
  * @param {Trip} trip
+ * @param {import("./overlay.js").Label[]} numbers
  */
-function drawTrip(board, { route, turns, start, goal, rounds, shown }) {
+function drawTrip(board, { route, turns, start, goals, rounds, shown }, numbers) {
   // After the wave's last round, each further one traces a step back.
   const traced =
     shown === "wave"
@@ -99,41 +107,75 @@ function drawTrip(board, { route, turns, start, goal, rounds, shown }) {
     else path.lineTo(x, y);
   });
   strokeRimmed(pen, path, RED, Math.max(3, board.cellSize * camera.zoom * 0.09), CREAM);
+  drawNumbers(pen, board, numbers, traced);
   const radius = handleRadius();
   if (board.cellSize * camera.zoom >= SMALLEST_GRID) {
     turns.forEach((point, turn) => drawBadge(pen, point, radius * 0.7, NAVY, String(turn + 1)));
   }
   drawBadge(pen, start, radius, NAVY, "S");
-  if (shown !== "sight") drawBadge(pen, goal, radius, RED, "G");
+  for (const goal of goals) drawBadge(pen, goal, radius, RED, "G");
 }
 
 /** @param {Board} board */
-function drawPointers(board) {
-  const { hovered, selected, draft } = scene;
-  const rooms = new Path2D();
-  for (const outline of scene.showsRooms ? scene.rooms : []) {
-    addLoop(rooms, outline);
-    for (const [x, y] of outline)
-      rooms.rect(x - 3 / camera.zoom, y - 3 / camera.zoom, 6 / camera.zoom, 6 / camera.zoom);
+function drawPointer(board) {
+  const path = new Path2D();
+  if (scene.hovered) {
+    const [[x, y], radius] = [scene.hovered.center, (scene.brushRadius + 0.5) * board.cellSize];
+    if (scene.brushRadius === 0) addLoop(path, board.outline, [x, y]);
+    else if (isHex(board)) path.arc(x, y, radius, 0, 2 * Math.PI);
+    else path.rect(x - radius, y - radius, 2 * radius, 2 * radius);
   }
-  if (draft) rooms.rect(...draft[0], draft[1][0] - draft[0][0], draft[1][1] - draft[0][1]);
-  strokeRimmed(pen, rooms, ACCENT, 2);
-  if (selected && scene.mode === "inspect")
-    strokeRimmed(pen, addLoop(new Path2D(), board.outline, selected.center), ACCENT, 3);
-  if (hovered) {
-    const path = addLoop(new Path2D(), board.outline, hovered.center);
-    const [[x, y], radius] = [hovered.center, (scene.brushRadius + 0.5) * board.cellSize];
-    if (scene.brushRadius > 0) {
-      path.moveTo(x + radius, y);
-      path.arc(x, y, radius, 0, 2 * Math.PI);
-    }
-    strokeRimmed(pen, path, CREAM, 1.5, "#1b1e2b80");
+  if (scene.hasCrosshair) {
+    const arm = CROSSHAIR / camera.zoom;
+    addLoop(
+      path,
+      [
+        [-arm, 0],
+        [arm, 0],
+      ],
+      camera.middle,
+    );
+    addLoop(
+      path,
+      [
+        [0, -arm],
+        [0, arm],
+      ],
+      camera.middle,
+    );
   }
+  strokeRimmed(pen, path, CREAM, 1.5, "#1b1e2b80");
+}
+
+/** @param {Board} board */
+function drawForGameMaster(board) {
+  const { trip, overlay } = scene;
+  for (const { name, center } of scene.markers)
+    drawBadge(pen, center, handleRadius() * 0.8, NAVY, [...name][0]);
+  const highest = trip?.shown === "wave" ? scene.moment : Infinity;
+  const numbers = overlay ? drawOverlay(pen, board, overlay, highest) : [];
+  if (scene.mode !== "table") {
+    if (scene.moves) drawUnits(pen, board, scene.moves, scene.moment);
+    else if (trip && trip.shown !== "nothing" && !movesUnits(trip.shown))
+      drawTrip(board, trip, numbers);
+  }
+  for (const mark of marks) mark(pen, board);
+}
+
+/** @param {Board} board */
+function drawForExplorer(board) {
+  const { overlay, token } = scene;
+  if (!overlay || !token) return;
+  drawOverlay(pen, board, overlay, Infinity);
+  pen.strokeStyle = DARKNESS;
+  pen.lineWidth = isHex(board) ? board.cellSize : 0.01;
+  pen.strokeRect(0, 0, ...board.size);
+  drawBadge(pen, token.center, handleRadius(), NAVY, "@");
 }
 
 function draw() {
   isDue = false;
-  const { board, trip, overlay, token } = scene;
+  const { board, overlay, token } = scene;
   const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) =>
     Math.round(length * devicePixelRatio),
   );
@@ -141,7 +183,12 @@ function draw() {
   pen.reset();
   if (!board) return;
   const [zoom, [left, top]] = [camera.zoom * devicePixelRatio, camera.box];
-  if (hasNewView) send("view", { box: camera.box, zoom, style: select("style").value || null });
+  const isExploring = scene.mode === "explore";
+  const forPlayers = scene.forPlayers && !isExploring;
+  if (hasNewView) {
+    const shown = { tool: scene.tool, for_players: forPlayers, public: [...scene.public] };
+    send("view", { box: camera.box, zoom, style: select("style").value || null, ...shown });
+  }
   pen.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
   Object.assign(pen, {
     textAlign: "center",
@@ -150,23 +197,12 @@ function draw() {
     lineCap: "round",
   });
   // Nothing of the map shows until its fog, and tiles without its secrets, have come.
-  const isExploring = scene.mode === "explore";
-  if (!isExploring || (token && overlay?.window && scene.isExplored)) drawTiles(pen);
+  if (isExploring ? token && overlay?.window && scene.isPrivate : !forPlayers || scene.isPrivate)
+    drawTiles(pen);
   if (scene.showsGrid) drawGrid(board);
-  for (const { name, center } of scene.isSourceArt && !isExploring ? scene.markers : [])
-    drawBadge(pen, center, handleRadius() * 0.8, NAVY, [...name][0]);
-  if (overlay?.window)
-    drawOverlay(pen, board, overlay, trip?.shown === "wave" && !token ? scene.moment : Infinity);
-  if (token) {
-    pen.strokeStyle = DARKNESS;
-    pen.lineWidth = board.outline.length === 6 ? board.cellSize : 0.01;
-    pen.strokeRect(0, 0, ...board.size);
-    drawBadge(pen, token.center, handleRadius(), NAVY, "@");
-  } else {
-    if (scene.moves) drawUnits(pen, board, scene.moves, scene.moment);
-    else if (trip && trip.shown !== "nothing" && !movesUnits(trip.shown)) drawTrip(board, trip);
-    drawPointers(board);
-  }
+  if (isExploring) drawForExplorer(board);
+  else if (!forPlayers) drawForGameMaster(board);
+  if (!isExploring) drawPointer(board);
   if (hasNewPatch) canvas.dispatchEvent(new Event("patched"));
   hasNewView = hasNewPatch = false;
 }
@@ -174,7 +210,7 @@ function draw() {
 on("board", (board) => {
   Object.assign(scene, {
     board,
-    isSourceArt: false,
+    isPrivate: false,
     trip: null,
     overlay: null,
     moves: null,
@@ -187,13 +223,8 @@ on("board", (board) => {
   camera.open(board.size);
 });
 on("level", (level) => {
-  if (scene.isSourceArt && !level.isSourceArt && !select("style").value) {
-    notify(
-      "The file's own tiles cannot show this edit, so its terrain is drawn. Undo brings them back.",
-    );
-  }
-  if (level.isExplored && !scene.isExplored) forgetTiles();
-  Object.assign(scene, { isSourceArt: level.isSourceArt, isExplored: level.isExplored });
+  if (level.isPrivate && !scene.isPrivate) forgetTiles();
+  scene.isPrivate = level.isPrivate;
   beginLevel(level);
   canvas.ariaBusy = "true";
 });
@@ -208,11 +239,19 @@ on("covered", () => {
   redraw();
 });
 on("cells", (cells) => Object.assign(scene, { hovered: cells.hovered, selected: cells.selected }));
-on("rooms", ({ outlines, markers }) => Object.assign(scene, { rooms: outlines, markers }));
+on("markers", ({ markers }) => (scene.markers = markers));
+on("terrains", ({ terrains }) => (scene.terrains = terrains));
 on("trip", (trip) => (scene.trip = trip));
 on("overlay", (overlay) => (scene.overlay = overlay));
 on("token", ({ token }) => (scene.token = token));
-for (const kind of /** @type {const} */ (["pixels", "cells", "rooms", "trip", "overlay", "token"]))
+for (const kind of /** @type {const} */ ([
+  "pixels",
+  "cells",
+  "markers",
+  "trip",
+  "overlay",
+  "token",
+]))
   on(kind, redraw);
 camera.addEventListener("move", look);
 new ResizeObserver(look).observe(canvas);

@@ -2,7 +2,7 @@
 /** @import {Board, Moves, Point} from "./types.js" */
 
 import { camera } from "./camera.js";
-import { CREAM, INK, centerOf, crossesSeam } from "./shapes.js";
+import { CREAM, INK, centerOf, crossesSeam, isHex } from "./shapes.js";
 
 const SMALLEST_RADIUS = 2.5; // screen pixels
 const SMALLEST_NUMBERED = 8;
@@ -19,10 +19,9 @@ export function drawUnits(pen, board, { kind, units, ticks, size, colors, payloa
   const loads = new Uint8Array(payload, cells.byteLength);
   const tick = Math.min(Math.floor(moment), ticks);
   const share = tick < ticks ? moment - tick : 0;
-  const isHex = board.outline.length === 6;
   // A block of squares is named by its top left, and a disk of hexes by its middle.
-  const offset = isHex ? 0 : ((size - 1) * board.cellSize) / 2;
-  const width = board.cellSize * (isHex ? 2 * size - 1 : size);
+  const offset = isHex(board) ? 0 : ((size - 1) * board.cellSize) / 2;
+  const width = board.cellSize * (isHex(board) ? 2 * size - 1 : size);
   const radius = Math.max(0.4 * width, SMALLEST_RADIUS / camera.zoom);
   /** @type {(when: number, unit: number) => Point} */
   const place = (when, unit) => {

@@ -1,0 +1,77 @@
+"""The one switch that keeps anything from the players, or shows it to them."""
+
+from tilewright.board import OPEN, Board, Edit, markers
+from tilewright.board.nearby import block_of
+from tilewright.board.secrets import secret_cells
+from tilewright.editor import digging
+from tilewright.editor.commands.base import Command
+from tilewright.editor.commands.contents import change_place
+from tilewright.editor.commands.dungeon import DOOR, LOCKED_DOOR, SECRET_DOOR
+from tilewright.editor.painting import clear_attributes, is_tagged, paint, tag_flags
+from tilewright.editor.selection import Selection, place_of
+from tilewright.errors import InputError
+from tilewright.grid import Cell, Cells
+from tilewright.scene.players import is_public_marker
+
+
+def is_secret(board: Board, selection: Selection) -> bool | None:
+    """None if players never see it anyway."""
+    if selection.kind == "marker" and not is_public_marker(selection.name):
+        return None
+    if selection.kind == "fixture" and is_tagged(board, selection.cell, "trap"):
+        return None
+    if (place := place_of(board, selection)) and (place.secret or selection.kind == "place"):
+        return place.secret
+    cells = _cells_to_hide(board, selection)
+    return bool(cells) and all(_is_secret_cell(board, cell) for cell in cells)
+
+
+def _is_secret_cell(board: Board, cell: Cell) -> bool:
+    return is_tagged(board, cell, "secret") or bool(
+        secret_cells(board, block_of(board, cell)).item()
+    )
+
+
+def _cells_to_hide(board: Board, selection: Selection) -> Cells:
+    """A room is hidden by hiding the ways into it."""
+    cells = selection.cells
+    if selection.kind == "room" and (exits := digging.exits_of(board, cells)):
+        return Cells([cell for cell, _ in exits])
+    return Cells(cells.cells.array[~tag_flags(board, cells.cells, "wall")])
+
+
+class SetSecret(Command, tag="set_secret"):
+    selection: Selection
+    is_secret: bool
+
+    def apply(self, board: Board, edit: Edit) -> None:
+        selection, cells = self.selection, _cells_to_hide(board, self.selection)
+        has_start = any(
+            board.markers.get(name, ()) and selection.cells.among(set(board.markers[name]))
+            for name in markers.START_MARKERS[:1]
+        )
+        if self.is_secret and has_start and selection.kind in ("room", "marker"):
+            raise InputError("The players come in here, so it cannot be secret. Move the start.")
+        if selection.kind in ("town", "place"):
+            change_place(board, edit, selection, secret=self.is_secret)
+            if selection.kind == "town" and not self.is_secret:
+                clear_attributes(board, edit, [markers.SECRET], cells)
+            return
+        if not cells:
+            raise InputError("There is only rock there. For a secret door, use the Door tool.")
+        is_door = tag_flags(board, cells, "door")
+        for cell in Cells(cells.array[is_door]):
+            locks = list(filter(markers.is_lock, board.tile(cell).markers))
+            if self.is_secret != is_tagged(board, cell, "secret"):
+                paint(board, edit, OPEN, Cells(cell))
+                edit.paint(SECRET_DOOR if self.is_secret else LOCKED_DOOR if locks else DOOR, cell)
+            for name in locks:
+                edit.mark(name, cell)
+        if not self.is_secret:
+            clear_attributes(board, edit, [markers.SECRET], cells)
+            return
+        is_text = (
+            markers.SECRET in board.attribute_names
+            and board.attribute(markers.SECRET).dtype == object
+        )
+        edit.set_attribute(markers.SECRET, cells.array[~is_door], "true" if is_text else True)

@@ -1,0 +1,75 @@
+"""Play at the table: the fog that the game master lifts, and what the players then see.
+
+The fog is stored on the board, so it is saved and undone like any edit.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from tilewright.board import Board, markers
+from tilewright.board.queries import has_numbers
+from tilewright.grid import Cell, Flags
+from tilewright.scene import Scene
+from tilewright.scene.fog import Fog
+from tilewright.scene.players import (
+    DISGUISES,
+    NOTES,
+    PUBLIC_ATTRIBUTES,
+    ROOMS,
+    is_public_marker,
+    players_view,
+)
+from tilewright.sight import visible
+
+USUAL_SIGHT = 8
+NEVER_OFFERED = (markers.PARTY_MARKER, markers.SIGHT, markers.REVEALED, markers.SECRET)
+
+
+def revealed_cells(board: Board) -> Flags | None:
+    """None if the map has no fog."""
+    if not has_numbers(board, markers.REVEALED):
+        return None
+    return board.attribute(markers.REVEALED).astype(bool, copy=False)
+
+
+def party_cell(board: Board) -> Cell | None:
+    return next(iter(board.markers.get(markers.PARTY_MARKER, ())), None)
+
+
+def party_sight(board: Board, cell: Cell) -> Flags:
+    """It is found on the map as they know it, so that no secret shapes it."""
+    radius = board.attribute(markers.SIGHT)[cell] if has_numbers(board, markers.SIGHT) else 0
+    known = players_view(board, explored_from=cell).board
+    return visible(
+        known, cell, int(np.nan_to_num(radius).clip(0, max(board.shape))) or USUAL_SIGHT
+    ).mask
+
+
+def fog_of(board: Board) -> Fog | None:
+    """With a party on the map, what was revealed is dim where they do not see it."""
+    revealed, party = revealed_cells(board), party_cell(board)
+    if revealed is None:
+        return None
+    return Fog(revealed if party is None else party_sight(board, party) & revealed, revealed)
+
+
+def choices_to_show(board: Board) -> list[str]:
+    """What players could be shown besides what they always see."""
+    disguised = (name for name in board.layers() if board.terrains[name].tags & DISGUISES.keys())
+    marked = {name for name in board.markers if not is_public_marker(name)}
+    written = {name for name in board.attribute_names if not name.startswith(markers.TILE_PREFIXES)}
+    named = (marked | written.difference(PUBLIC_ATTRIBUTES)).difference(NEVER_OFFERED)
+    has = {ROOMS: board.rooms, NOTES: board.rooms or board.places}
+    return list(dict.fromkeys([*disguised, *filter(has.get, has), *sorted(named)]))
+
+
+def public_names(board: Board, chosen: Iterable[str]) -> list[str]:
+    """Those that the map still has, and the party."""
+    known = {*board.markers, *board.attribute_names, *choices_to_show(board)}
+    return [name for name in dict.fromkeys([*chosen, markers.PARTY_MARKER]) if name in known]
+
+
+def players_scene(board: Board, public: Iterable[str]) -> Scene:
+    """What an export for the players draws."""
+    return Scene.of(board, [fog_of(board)]).for_players(public_names(board, public))
