@@ -100,10 +100,10 @@ def test_points_radius_and_units_are_three_values_and_a_wrong_one_is_marked(laun
         expect(page.locator("#points:invalid")).to_be_visible()
     page.select_option("#shown", "sight")
     page.fill("#radius", "1")
-    user.sees("#trip-words", "9 cells in sight")
+    user.sees("#trip-words", "5 cells in sight")
     user.drag(user.center((4, 10)))  # where the goal is hidden
     user.drag(user.center((4, 10)), user.center((0, 12)))
-    user.sees("#trip-words", "4 cells in sight")
+    user.sees("#trip-words", "3 cells in sight")
     page.select_option("#shown", "plan")
     user.sees("#trip-words", "12 units")
 

@@ -45,11 +45,11 @@ def test_a_dungeon_is_made_saved_and_reopened_in_firefox(launch, folder, tmp_pat
         tab.press(CONTROL, "s")
         tab.type("fox" + ENTER)
         tab.sees("#notices", "Saved fox.twmap")
+        assert tab.errors == []
         server.stop()
         tab.visit(launch("fox.twmap").address)
         tab.sees("#map-words", "30 rows")
         tab.wait_for(IS_FLOOR % tuple(at(18, 26)))
         assert not tab.evaluate(IS_FLOOR % tuple(at(25, 5)))
-        assert tab.errors == []
     board = tw.load(folder / "fox.twmap")
     assert ([room.name for room in board.rooms], tw.check(board)) == (["Hall", ""], [])

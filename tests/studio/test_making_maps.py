@@ -278,7 +278,9 @@ def test_a_map_is_made_with_the_keyboard_alone(launch, visit, reopen, folder):
         keys.up("Shift")
 
     press("Shift+N", *["Tab"] * 4)
-    keys.type("21\t11\n")
+    keys.type("21")
+    press("Tab")
+    keys.type("11\n")
     user.sees("#map-words", "11 rows × 21 cols")
     expect(page.locator("[data-tool=room]")).to_have_attribute("aria-pressed", "true")
     drag("Left", "Left", "Left", "Up", "Up")

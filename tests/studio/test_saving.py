@@ -5,6 +5,7 @@ import json
 import shutil
 import signal
 import urllib.request
+from itertools import count, islice
 
 import numpy as np
 import openpyxl
@@ -127,7 +128,8 @@ def test_real_work_over_a_changed_file_asks(launch, call, folder):
     server.stop(signal.SIGKILL)
     tw.save(tw.Board(tw.Grid(2, 2)), folder / "field.twmap")
     with launch().socket() as socket:
-        hello, question, board = (json.loads(socket.recv(60)) for _ in range(3))
+        received = (json.loads(socket.recv(60)) for _ in count())
+        hello, question, board = islice((it for it in received if it["type"] != "heartbeat"), 3)
         assert ("recovered" in hello["greeting"], board["rows"]) == (True, 9)
         assert "changed by another program" in question["words"]
         socket.send(json.dumps(question["request"]))
@@ -161,11 +163,11 @@ def test_a_dropped_tiled_map_is_recovered_and_exported_with_its_tiles(launch, ca
             kept = reply.read().decode()
     client.send("open", name=kept)
     client.next("done")
-    client.save("first.tmx")
+    client.save("first.tmx", is_export=True)
     server.stop()
     client = call(server := launch())
     assert "tiles" in client.board["styles"]
-    client.save("second.tmx")
+    client.save("second.tmx", is_export=True)
     server.stop()
     shutil.rmtree(folder / ".tilewright-studio")
     for name in ("first.tmx", "second.tmx"):

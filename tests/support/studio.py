@@ -147,8 +147,8 @@ class SocketClient:
                 return message
             assert message["type"] != "error", message
 
-    def save(self, name):
-        self.send("save", name=name, is_sure=True)
+    def save(self, name, **fields):
+        self.send("save", name=name, is_sure=True, **fields)
         self.next("done")
 
 
@@ -173,7 +173,7 @@ class BrowserUser:
               const [fromX, fromY] = camera.box;
               return [left + (x - fromX) * camera.zoom, top + (y - fromY) * camera.zoom];
             }""",
-            list(point),
+            list(map(float, point)),
         )
 
     def drag(self, *points):

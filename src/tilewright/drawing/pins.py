@@ -5,7 +5,7 @@ Their shapes tell them apart, so they need no color.
 
 import re
 
-from tilewright.board.markers import PLAYER_PREFIX
+from tilewright.board.markers import PARTY_MARKER, PLAYER_PREFIX
 from tilewright.drawing.canvas import Sprite
 from tilewright.drawing.lettering import fitting_size
 from tilewright.drawing.pen import Pen, Point, circle_points
@@ -64,6 +64,9 @@ def pin_sprite(pin: Pin, size: float, center: Point = (0, 0)) -> Sprite:
         pen.line([(-4.5, 1), (0, -5), (4.5, 1)], 2.6, CREAM)
     elif pin.role == "goal":
         _draw_flag(pen)
+    elif pin.meaning == PARTY_MARKER:
+        _draw_shield(pen, PLAYER_COLORS[1])
+        pen.text((0, -1.8), "P", 13, CREAM, face="sans bold")
     elif player:
         number = int(player[1])
         _draw_shield(pen, PLAYER_COLORS[(number - 1) % len(PLAYER_COLORS)])

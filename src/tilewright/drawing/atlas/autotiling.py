@@ -127,8 +127,9 @@ class Neighborhood(SubGrid):
 
     def has(self, is_wanted: Callable[[Terrain], bool]) -> Flags:
         """Where any wanted terrain lies, off the map too if areas continue there."""
-        found = [masks != 0 for terrain, masks in self.masks.items() if is_wanted(terrain)]
-        return self._continue_off_map(np.any(found, axis=0)) if found else self.nowhere
+        wanted = filter(is_wanted, self.masks)
+        found = [self._continue_off_map(each, self.masks[each] != 0) for each in wanted]
+        return np.any(found, axis=0) if found else self.nowhere
 
     def has_tag(self, *tags: Tag) -> Flags:
         return self.has(lambda terrain: is_tagged(terrain, *tags))
@@ -145,7 +146,7 @@ class Neighborhood(SubGrid):
                 masks = self.masks[terrain]
                 present = (masks != 0) | (~self.is_on_map & self._edges_continue)
                 matches = (masks != 0) & (masks == self._area_masks(present))
-                self._joined[terrain] = self._continue_off_map(matches)
+                self._joined[terrain] = self._continue_off_map(terrain, matches)
             joined = joined | self._joined[terrain]
         return joined
 
@@ -161,8 +162,10 @@ class Neighborhood(SubGrid):
         is_set = self._board.has_attribute(name)[self._on_board]
         return np.where(is_set, self._board.attribute(name)[self._on_board], default)
 
-    def _continue_off_map(self, flags: Flags) -> Flags:
-        return flags[self._nearest_on_map] if self._edges_continue else flags
+    def _continue_off_map(self, terrain: Terrain, flags: Flags) -> Flags:
+        """Water does so under either edge rule, or a sea would have a beach along the frame."""
+        goes_on = self._edges_continue or "water" in terrain.tags
+        return flags[self._nearest_on_map] if goes_on else flags
 
     # Neighbors
 

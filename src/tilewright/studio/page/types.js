@@ -63,6 +63,7 @@
  * @property {{tile: number, mapStyle: string, isPrivate: boolean, stretch: Point, shift: Point}} level
  * @property {{box: Box, isPatch?: boolean, dropped?: Point[], payload: ArrayBuffer}} pixels
  * @property {{}} covered
+ * @property {{}} working
  * @property {{hovered: Cell | null, selected: Cell | null}} cells
  * @property {{outlines: Point[][]}} rooms
  * @property {{markers: {name: string, center: Point}[]}} markers
