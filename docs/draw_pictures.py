@@ -6,7 +6,6 @@ import io
 import os
 import runpy
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -14,9 +13,10 @@ from typing import Any
 
 import pygame
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import tilewright as tw
+from tests.support.studio import BrowserUser, Server
 from tilewright.api import Result
 
 DOCS = Path(__file__).parent
@@ -75,33 +75,78 @@ def gallery(kinds: dict[str, dict[str, Any]]) -> Image.Image:
     return sheet
 
 
-def studio() -> Image.Image:
-    """A lake is painted across the road, so the route goes around."""
-    command = [sys.executable, "-m", "tilewright", "studio", "--no-browser"]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
-    ):
+def studio() -> dict[str, Image.Image]:
+    """A dungeon and a world, each made from a blank page."""
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        server = Server(folder)
         try:
-            address = next(word for word in server.stdout.readline().split() if "://" in word)
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1440, "height": 860})
-            page.goto(address)
-            page.wait_for_selector("#map[aria-busy=false]")
-            page.keyboard.press("4")
-            page.keyboard.press("2")
-            page.click(".swatches [value=water]")
-            page.mouse.move(665, 435)
-            page.mouse.down()
-            page.mouse.move(690, 500, steps=4)
-            page.mouse.up()
-            page.mouse.wheel(0, -110)
-            page.wait_for_timeout(5000)
-            page.wait_for_selector("#map[aria-busy=false]")
-            return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            user, pictures = BrowserUser(page, server.address), {}
+            for name, make in (("studio", draw_dungeon), ("studio-world", draw_world)):
+                make(user)
+                user.save(name)
+                page.get_by_label("Dismiss").click()
+                page.wait_for_timeout(3000)  # for the swatches
+                user.picture()
+                pictures[name] = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            return pictures
         finally:
-            server.terminate()
+            server.stop()
+
+
+def draw_dungeon(user: BrowserUser) -> None:
+    user.new_map("Dungeon", rows=24, cols=33, title="The Sunken Shrine")
+    for corners in [((2, 2), (6, 8)), ((2, 16), (9, 28)), ((13, 3), (20, 9)), ((5, 26), (7, 30))]:
+        user.use("room", *corners)
+    user.page.click("[data-tool=ellipse]")
+    user.page.check("#rough")
+    user.use("ellipse", (13, 17), (21, 30))
+    user.use("ellipse", (16, 22), (20, 29), choice="water")
+    for ends in [((4, 6), (4, 18)), ((5, 5), (15, 5)), ((8, 22), (15, 22)), ((17, 8), (17, 19))]:
+        user.use("corridor", *ends)
+    for cell, door in [
+        ((4, 9), "door"),
+        ((12, 5), "door"),
+        ((4, 15), "door"),
+        ((17, 10), "secret_door"),
+    ]:
+        user.use("door", cell, choice=door)
+    user.use("lock", (4, 15))
+    user.use("lock", (19, 4))
+    pieces = {
+        (3, 3): "stairs_up",
+        (6, 30): "altar",
+        (6, 25): "circle",
+        (13, 8): "bed",
+        (20, 7): "table",
+    }
+    pieces |= {(row, col): "pillar" for row in (3, 8) for col in (18, 21, 24)}
+    for cell, piece in (pieces | {(15, 3): "chest", (15, 19): "mushrooms"}).items():
+        user.use("furniture", cell, choice=piece)
+    user.use("marker", (3, 3))
+    user.page.click("#grid")
+    user.use("select", (6, 17))
+    user.sees("#selected-heading", "Room 2")
+    user.fill_in(
+        "selected-thing", name="Hall of Tides", note="The circle hums when the key is near."
+    )
+
+
+def draw_world(user: BrowserUser) -> None:
+    user.new_map("World", rows=28, cols=40, title="The Marches")
+    user.use(
+        "brush", (8, 8), (6, 18), (9, 30), (17, 31), (21, 22), (14, 19), (19, 9), (12, 10), (12, 26)
+    )
+    user.page.fill("#size", "2")
+    user.use("brush", (8, 13), (10, 21), (15, 26), choice="mountains")
+    user.page.click("#finish")
+    user.fill_in("finishing", seed=6, countries=3, sites=6)
+    user.page.get_by_role("button", name="Finish", exact=True).click()
+    expect(user.page.locator("#busy")).to_be_visible()
+    expect(user.page.locator("#busy")).to_be_hidden()
+    user.page.wait_for_timeout(1000)
+    user.page.fill("#size", "1")
 
 
 def games() -> Image.Image:
@@ -205,7 +250,7 @@ def main(folder: Path) -> None:
         "hexcrawl": hexcrawl(),
         "sketch": sketch(),
         "planet": planet(),
-        "studio": studio(),
+        **studio(),
         "generators": gallery(GENERATORS),
         "themes": gallery({name: {} for name in THEMES}),
         "games": games(),

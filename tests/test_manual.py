@@ -76,7 +76,7 @@ def test_every_link_leads_somewhere(name):
 
 @pytest.mark.long
 def test_one_script_redraws_every_picture(tmp_path, browser):
-    subprocess.run([sys.executable, CHECKOUT / "docs" / "draw_pictures.py", tmp_path], check=True)
+    subprocess.run([sys.executable, "-m", "docs.draw_pictures", tmp_path], cwd=CHECKOUT, check=True)
     kept = {path.name for path in (CHECKOUT / "docs" / "pictures").iterdir()}
     shown = set(re.findall(r"pictures/([\w.-]+)", "".join(TEXTS.values())))
     assert {path.name for path in tmp_path.iterdir()} == kept == shown

@@ -87,3 +87,13 @@ def test_with_no_way_in_the_players_view_is_blank_and_says_why(crypt):
     assert "on which side the players come in" in error
     pixels = b"".join(each.payload for each in frames if each.header["type"] == "pixels")
     assert np.frombuffer(pixels, np.uint8).min() > 150  # there is no wall
+
+
+def test_the_fog_stays_where_it_is_when_cells_are_moved_or_pasted(crypt):
+    crypt.use("reveal", (3, 3), size=3)
+    before = crypt.board.attribute("revealed").copy()
+    crypt.select((1, 1), (5, 5))
+    crypt.act("copy")
+    crypt.move((3, 3), (3, 5))
+    crypt.act("paste", (3, 13))
+    assert np.array_equal(crypt.board.attribute("revealed"), before)

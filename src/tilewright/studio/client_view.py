@@ -87,6 +87,11 @@ class ClientView:
         if moved := dict(self._marked_ends.items() - earlier.items()):
             self._trip = replace(self._trip, **moved)
 
+    def answer(self, frame: Frame) -> None:
+        """It is sent after the board that it is about."""
+        self._sync_with_document()
+        self._answers.append(frame)
+
     def _router(self) -> Router:
         return self._document.router(self._trip.movement(self._document.board))
 
@@ -108,7 +113,7 @@ class ClientView:
                 self._selected = self._cell_at(message.point)
             case messages.Pick():
                 cell = strokes.nearest_cell(message.point, self._tiles.shape)
-                self._answers.append(serializers.picked_frame(self._document.board, cell))
+                self.answer(serializers.picked_frame(self._document.board, cell))
             case messages.SetTrip():
                 self._set_trip(message)
             case messages.Explore():

@@ -28,7 +28,7 @@ NEVER_CANCELLED = (messages.Save, messages.New, messages.Crop, messages.OpenUplo
 class Connection:
     def __init__(self, studio: Studio, socket: WebSocket, client: ClientView) -> None:
         self._studio, self._socket, self._client = studio, socket, client
-        self._map_tasks = MapTasks(studio, self._send)
+        self._map_tasks = MapTasks(studio, self._send, client)
         self._file_tasks = FileTasks(studio, self._send, client)
         self._is_stale, self._is_unchecked = asyncio.Event(), asyncio.Event()
         self._loops: list[asyncio.Task[None]] = []

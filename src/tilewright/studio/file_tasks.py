@@ -1,7 +1,6 @@
 """The requests about files: listing, opening, saving, and the preview of an export."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,9 +16,7 @@ from tilewright.io.format import ReadOptions
 from tilewright.io.questions import READING_OPTIONS
 from tilewright.scene import Scene
 from tilewright.studio import export_preview, forms, messages
-from tilewright.studio.client_view import ClientView
 from tilewright.studio.messages import Json
-from tilewright.studio.studio import Studio
 from tilewright.studio.tasks import BackgroundTasks, with_notes
 
 TILESET_EXTENSIONS = (".toml", ".tsx", ".tsj")
@@ -36,13 +33,8 @@ class Snapshot(NamedTuple):
 
 
 class FileTasks(BackgroundTasks):
-    def __init__(
-        self, studio: Studio, send: Callable[[Json], Awaitable[None]], client: ClientView
-    ) -> None:
-        super().__init__(studio, send)
-        self._client = client
-        # A dropped map that lacked a file is tried again when more are dropped.
-        self._incomplete: messages.Open | None = None
+    # A dropped map that lacked a file is tried again when more are dropped.
+    _incomplete: messages.Open | None = None
 
     async def run(self, message: messages.TaskMessage) -> None:
         studio = self._studio

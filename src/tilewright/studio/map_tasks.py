@@ -19,7 +19,7 @@ from tilewright.grid import Grid
 from tilewright.io import twmap
 from tilewright.io.format import ReadOptions, lost_extras
 from tilewright.studio import forms, messages, thumbnails
-from tilewright.studio.messages import Json, RecipeMessage
+from tilewright.studio.messages import Frame, Json, RecipeMessage
 from tilewright.studio.tasks import BackgroundTasks
 
 SEEDS_PREVIEWED = 6
@@ -44,7 +44,9 @@ class MapTasks(BackgroundTasks):
                 board = await self._studio.in_background(_new_board, message)
                 if await self._may_replace_board(message, is_sure=message.is_sure):
                     await self._replace_board(board, UNTITLED)
-                    await self._send({"type": "created", "fill": message.fill})
+                    created = Frame({"type": "created", "fill": message.fill})
+                    await self._studio.on_board_thread(self._client.answer, created)
+                    self._studio.notify_listeners()
             case messages.Crop():
                 await self._crop(message)
             case messages.UseTileset():

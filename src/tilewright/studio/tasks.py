@@ -8,6 +8,7 @@ import msgspec
 from tilewright.board import Board
 from tilewright.editor.folder import Origin
 from tilewright.log import collected_notes
+from tilewright.studio.client_view import ClientView
 from tilewright.studio.messages import Json, TaskMessage
 from tilewright.studio.studio import Studio
 
@@ -15,8 +16,10 @@ from tilewright.studio.studio import Studio
 class BackgroundTasks:
     """One tab's tasks of some kinds. Each sends its own answers."""
 
-    def __init__(self, studio: Studio, send: Callable[[Json], Awaitable[None]]) -> None:
-        self._studio, self._send = studio, send
+    def __init__(
+        self, studio: Studio, send: Callable[[Json], Awaitable[None]], client: ClientView
+    ) -> None:
+        self._studio, self._send, self._client = studio, send, client
 
     async def _confirm(self, message: TaskMessage, words: str, action: str) -> None:
         """If the user agrees, the page sends the request again."""

@@ -25,6 +25,7 @@ from tilewright.editor.painting import (
     terrain_flags,
 )
 from tilewright.editor.selection import Parts, Selection, room_index
+from tilewright.editor.table import revealed_cells
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, CellSet, Grid
 from tilewright.grid.transform import Transform
@@ -63,6 +64,7 @@ class Clip(NamedTuple):
         own = CellSet(shift.cells(cells.cells))
         with piece.edit() as edit:
             edit.set_title("", subtitle="", cell="")
+            edit.clear_attribute(markers.REVEALED, np.ones(piece.shape, bool))
             if not selection.is_thing:
                 edit.set_rooms(
                     renumbered({n: pasting.moved_room(it, shift) for n, it in whole.items()})
@@ -79,6 +81,8 @@ class Clip(NamedTuple):
         landing = self.landing(board, placing)
         if selection.kind != "area":
             self._make_way(board, edit, CellSet(landing))
+        fog = revealed_cells(board)
+        fog = None if fog is None else fog.copy()  # it stays where it is
         covered = edit.paste(
             piece,
             placing.at,
@@ -88,6 +92,8 @@ class Clip(NamedTuple):
             mirror=placing.mirror,
             over=selection.is_thing,
         )
+        if fog is not None:
+            edit.set_attribute(markers.REVEALED, covered, fog[covered.indices])
         if selection.kind == "room":
             digging.wall_in(board, edit, CellSet(covered), CellSet(covered))
         if not selection.is_thing:

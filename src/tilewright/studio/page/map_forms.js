@@ -56,6 +56,19 @@ const valuesIn = (within) =>
 
 // A new map
 
+let isShownAsRock = false;
+
+/**
+ * Bare rock is not yet known to be a dungeon, and shows no cells to aim at.
+ * @param {boolean} isOn
+ */
+function showAsRock(isOn) {
+  isShownAsRock = isOn;
+  select("style").value = isOn ? "ink" : "";
+  select("style").dispatchEvent(new Event("change"));
+  if (scene.showsGrid !== isOn) button("grid").click();
+}
+
 /** @param {keyof typeof PRESETS} name */
 function usePreset(name) {
   fillIn(fresh, PRESETS[name]);
@@ -81,12 +94,8 @@ onSubmit("new-map", () => {
   clearNotices();
   send("new", { ...values, rows: Number(values.rows), cols: Number(values.cols) });
 });
-on("created", ({ fill }) => {
-  // Bare rock is not yet known to be a dungeon, and shows no cells to aim at.
-  select("style").value = fill === "wall" ? "ink" : "";
-  select("style").dispatchEvent(new Event("change"));
-  if (scene.showsGrid !== (fill === "wall")) button("grid").click();
-});
+on("created", ({ fill }) => showAsRock(fill === "wall"));
+on("map", ({ isRock }) => isShownAsRock && !isRock && showAsRock(false));
 
 // This map
 

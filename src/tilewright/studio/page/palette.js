@@ -170,7 +170,7 @@ function sheetOf({ name, columns, tile_size: [width, height], gids }, index) {
 /** @param {Board} board */
 function buildTiles({ tiles }) {
   const layers = (tiles?.layers ?? []).map(([name, label]) => new Option(label, name));
-  offer(select("layer"), [new Option("Where the map has such tiles", ""), ...layers.reverse()]);
+  offer(select("layer"), [new Option("Automatic", ""), ...layers.reverse()]);
   const brushes = (tiles?.terrains ?? []).map(({ id, label }) =>
     choiceButton("tile", id, label, { tile: id }),
   );

@@ -165,6 +165,7 @@ on("selection", (message) => {
     outline = outlineOf(board, runs);
   else outline.rect(...boxAround(board, [window[0], window[1]], [window[2] - 1, window[3] - 1]));
 });
+on("map", () => (selection = null));
 on("state", ({ canPaste }) => (button("paste").disabled = !canPaste));
 on("hello", ({ icons }) => {
   const options = icons.map((icon) => new Option(inWords(icon), icon));
