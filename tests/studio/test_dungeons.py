@@ -1,6 +1,7 @@
 """Dungeons by hand: rooms, corridors, doors, furniture, locks and secrets."""
 
 import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -232,3 +233,38 @@ def test_one_switch_hides_anything_from_the_players_and_shows_it_again(two_rooms
     )
     session.use("secret", cell)
     assert session.board == before
+
+
+@pytest.mark.parametrize("has_door", [False, True])
+def test_a_secret_room_stays_secret_however_it_is_changed(tmp_path, has_door):
+    session, rng = Session(tmp_path, blank(20, 28, fill="wall")), random.Random(has_door)
+    session.use("room", (2, 2), (5, 6))
+    session.use("room", (9, 15), (13, 20))
+    session.use("marker", (2, 2), marker="start")
+    session.use("corridor", (4, 5), (11, 17))
+    if has_door:
+        session.use("door", (11, 14), choice="door")
+    session.use("secret", (11, 17))
+    for _ in range(25):
+        cell = rng.choice(session.board.rooms[1].cells)
+        to = np.clip(np.add(cell, (rng.randint(-2, 2), rng.randint(-2, 2))), 0, (19, 27)).tolist()
+        session.send("choose")
+        session.select(cell)
+        with suppress(tw.InputError):
+            session.move(cell, to, walls=rng.choice([[], [0], [3]]))
+        rock = tw.players_version(session.board).masks("wall")
+        assert rock[session.board.rooms[1].cells.indices].all(), "\n".join(drawn(session))
+
+
+def test_a_secret_goes_with_the_goal_and_stays_with_a_passage(two_rooms):
+    session, passage = two_rooms, doors_of(two_rooms.board, "corridor")[3]
+    session.use("marker", (1, 1), marker="start")
+    session.use("marker", (3, 4), marker="goal")
+    session.act("hide")
+    session.move((3, 4), (2, 2))
+    session.use("marker", (1, 3), marker="goal")
+    assert np.argwhere(session.board.has_attribute("secret")).tolist() == [[1, 3]]
+    session.use("secret", passage)
+    session.use("furniture", passage, choice="web")
+    session.use("furniture", passage, choice="web")
+    assert session.board.tile(passage).attributes == {"secret": True}

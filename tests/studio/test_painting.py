@@ -11,7 +11,7 @@ from tests.support.studio import Session, studio_on
 from tests.support.tiled import layer, tmx
 from tilewright.drawing import usual_style
 from tilewright.editor import trips
-from tilewright.editor.tools import parse_attribute
+from tilewright.editor.commands.contents import parse_attribute
 
 
 def scribble(session, rng, terrains):
@@ -151,9 +151,12 @@ def test_a_journal_of_the_release_is_recovered(tmp_path):
         {"deed": "link", "terrain": "road", "cells": [[0, 0], [0, 1]]},
         {"deed": "set_mask", "terrain": "fence", "cell": [9, 9], "mask": 1},
         {"deed": "set_attribute", "name": "depth", "cell": [0, 0], "value": float("inf")},
-        {"deed": "toggle_marker", "name": "gold", "cell": [0, 0]},
+        {"deed": "toggle_marker", "name": "gold", "cell": [9, 0]},
+        {"deed": "paint", "terrain": "wall", "cells": [[9, 0], [7, 7]]},
         {"deed": "toggle_marker", "name": "undone", "cell": [0, 0]},
     ]
+    (path,) = tmp_path.glob(".tilewright-studio/*.journal")
+    path.write_text(path.read_text().replace('"version": 2', '"version": 1'))
     lines = [{"deeds": [each], "stroke": ""} for each in commands]
     lines.append({"is_undo": True})
     with next(tmp_path.glob(".tilewright-studio/*.journal")).open("a") as journal:

@@ -14,6 +14,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import tilewright as tw
+from tests.support.tiled import layer, tmx
 from tests.support.workbooks import drawn
 
 STROKE = {"stroke": "a", "tool": "brush", "terrain": "water", "size": 1, "points": [[80, 80]]}
@@ -172,3 +173,25 @@ def test_a_dropped_tiled_map_is_recovered_and_exported_with_its_tiles(launch, ca
     shutil.rmtree(folder / ".tilewright-studio")
     for name in ("first.tmx", "second.tmx"):
         assert tw.render(tw.load(folder / name)) == tw.render(tw.load(desert))
+
+
+def test_a_tiled_map_is_saved_in_place_after_a_resize_is_undone(launch, call, folder):
+    (folder / "own.tmx").write_text(text := tmx(layer("1,1,1,1,1,1")))
+    client = call(launch("own.tmx"))
+    client.send("crop", window=[0, 0, 2, 5])
+    client.next("board", cols=5)
+    client.send("save", name="own.tmx")
+    client.next("done")
+    assert tw.load(folder / "own.tmx").shape == (2, 5)
+    client.send("undo")
+    client.send("save", name="own.tmx")
+    assert client.next("done", "confirm")["type"] == "done"
+    assert (folder / "own.tmx").read_text() == text
+
+
+def test_what_is_painted_while_a_map_is_generated_is_not_left_without_asking(launch, call):
+    client = call(launch())
+    client.send("generate", generator="world", seed=1)
+    client.next("busy")
+    client.send("stroke", **STROKE)
+    assert client.next("confirm", "board")["type"] == "confirm"

@@ -109,6 +109,40 @@ def test_a_moved_box_of_a_tiled_map_takes_its_tiles(tmp_path):
     assert (tiles, np.argwhere(back.masks("wall")).tolist()) == ([[0, 1, 1], [1, 1, 2]], [[1, 2]])
 
 
+def test_tiles_are_pasted_only_where_their_numbers_mean_the_same(tmp_path):
+    same = tmx(layer("2,1,1,1,1,1"))
+    for name, text in {
+        "a": same,
+        "b": same,
+        "c": same.replace('firstgid="1" name="', 'firstgid="1" name="other '),
+    }.items():
+        (tmp_path / f"{name}.tmx").write_text(text)
+    session = Session(tmp_path, name="a.tmx")
+    session.select((0, 0))
+    session.act("copy")
+    session.document.replace_board(tw.load(tmp_path / "b.tmx"), session.document.origin)
+    session.act("paste", (1, 1))
+    assert session.board.attribute(session.board.attribute_names[0]).tolist() == [
+        [2, 1, 1],
+        [1, 2, 1],
+    ]
+    session.document.replace_board(tw.load(tmp_path / "c.tmx"), session.document.origin)
+    with pytest.raises(tw.InputError, match="other tilesets"):
+        session.act("paste", (1, 1))
+
+
+def test_a_refused_move_leaves_the_selection_floating(tmp_path):
+    session = Session(tmp_path, blank(6, 24, fill="wall"))
+    session.use("room", (1, 19), (3, 21))
+    session.use("place", (2, 7), choice="ruin")
+    session.use("room", (1, 1), (3, 3))
+    session.move((2, 2), (2, 7))
+    with pytest.raises(tw.InputError, match="overlap"):
+        session.move((2, 7), (2, 19))
+    session.move((2, 7), (2, 13))
+    assert [each.cell for each in session.board.places] == [(2, 7)]
+
+
 def random_action(session, rng):
     def cell():
         return tuple(map(rng.randrange, session.board.shape))

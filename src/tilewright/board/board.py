@@ -25,7 +25,6 @@ from tilewright.board.terrain import OPEN, STANDARD_TERRAINS, Terrain, tagged
 from tilewright.errors import InputError, quote, require_choice, unknown_name, whole_number
 from tilewright.grid import AddressBook, Cell, CellLike, Grid, Window
 from tilewright.grid.addresses import read_pair
-from tilewright.grid.grid import WRAPS
 from tilewright.notebook import Displayable
 
 
@@ -369,11 +368,15 @@ class Board(Displayable):
                 f"{old.cols} cols. Give top, left, bottom and right, each pair in rising order."
             )
         require_choice("terrain", fill, self.terrains)
-        wraps_rows = old.wraps_rows and (part.top, part.bottom) == (0, old.rows)
-        wraps_cols = old.wraps_cols and (part.left, part.right) == (0, old.cols)
-        wrap = WRAPS[2 * wraps_rows + wraps_cols]
-        grid = Grid(*part.shape, old._layout_from(part.top, part.left), wrap)
-        new = Board(grid, terrains=self.own_terrains, edges=self.edges, four_way=self.four_way)
+        wrap = old._wrap_of_part(part[::2] == (0, old.rows), part[1::2] == (0, old.cols))
+        new = Board(
+            Grid(*part.shape, old._layout_from(part.top, part.left), wrap),
+            terrains=self.own_terrains,
+            edges=self.edges,
+            # Once cells have moved, their names in the old sheet mean nothing.
+            origin=self.origin if part[:2] == (0, 0) else (0, 0),
+            four_way=self.four_way,
+        )
         fill_cropped(new, self, part, fill)
         return new
 

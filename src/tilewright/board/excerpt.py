@@ -11,8 +11,6 @@ from tilewright.board.attributes import AttributePlane
 from tilewright.board.board import Board
 from tilewright.grid import Cell, Grid, Window
 
-WRAPS = {(False, False): "none", (False, True): "cols", (True, False): "rows", (True, True): "both"}
-
 
 class Excerpt:
     """`board` has the terrain and the attributes of `source` in `window`, and is only for reading.
@@ -76,7 +74,7 @@ def _fitted(grid: Grid, wanted: Window) -> Window:
 
 def _view(source: Board, window: Window) -> Board:
     whole, (rows, cols), part = source.grid, window.shape, window.slices
-    wrap = WRAPS[whole.wraps_rows and rows == whole.rows, whole.wraps_cols and cols == whole.cols]
+    wrap = whole._wrap_of_part(rows == whole.rows, cols == whole.cols)
     board = Board(Grid(rows, cols, whole.layout, wrap), edges=source.edges)
     contents, given = board._contents, source._contents
     contents.terrains = given.terrains

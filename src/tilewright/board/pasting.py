@@ -110,10 +110,10 @@ def rooms_within(rooms: tuple[Room, ...], cells: CellSet) -> list[int]:
 
 def moved_room(room: Room, transform: Transform) -> Room | None:
     """Without what leaves the map."""
-    return cut_to(room, _on_map(transform.target, transform.cells(room.cells))[0])
+    return cut_to(room, on_map(transform.target, transform.cells(room.cells))[0])
 
 
-def _on_map(grid: Grid, cells: Cells) -> tuple[Cells, Flags]:
+def on_map(grid: Grid, cells: Cells) -> tuple[Cells, Flags]:
     """Those that are on the map, and which of the given ones they are."""
     pairs = np.stack(grid._wrapped(*cells.indices), axis=1)
     return _inside(grid, pairs)
@@ -128,7 +128,7 @@ def paste(
     edit: "Edit", source: "Board", cells: CellSet, transform: Transform, *, over: bool
 ) -> Cells:
     contents = edit._contents
-    targets, is_on_map = _on_map(contents.grid, transform.cells(cells.cells))
+    targets, is_on_map = on_map(contents.grid, transform.cells(cells.cells))
     # On a wrapped map, a piece that is wider than the map would meet itself.
     _, firsts = np.unique(np.ravel_multi_index(targets.indices, contents.grid.shape), True)
     targets, origins = Cells(targets.array[firsts]), Cells(cells.cells.array[is_on_map][firsts])
@@ -148,7 +148,7 @@ def paste(
         edit.set_attribute(name, targets.array[has_it], values)
 
     def landing(cells: list[Cell]) -> Cells:
-        return _on_map(contents.grid, transform.cells(Cells(cells)))[0]
+        return on_map(contents.grid, transform.cells(Cells(cells)))[0]
 
     for name, marked in source.markers.items():
         edit.mark(name, landing([cell for cell in marked if cell in taken]))

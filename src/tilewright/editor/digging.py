@@ -22,7 +22,7 @@ from tilewright.editor.painting import (
 from tilewright.grid import Cell, Cells, CellSet, Grid, Window
 from tilewright.routing import Movement, Router
 
-CORRIDOR = "corridor"
+CORRIDOR, DOOR, LOCKED_DOOR, SECRET_DOOR = "corridor", "door", "locked_door", "secret_door"
 # How far beyond the box of its ends a corridor may stray, and how far an end looks for floor.
 DETOUR, SNAP = 4, 2
 # What a corridor pays, beyond 1 for each cell, to cut a room's wall, to graze other floor, to
@@ -88,8 +88,11 @@ def fill_in(board: Board, edit: Edit, cells: CellSet, *, is_rock: bool) -> None:
 # Corridors
 
 
-def corridor_between(board: Board, first: Cell, last: Cell) -> Cells:
-    """The way with the fewest bends that goes through walls, and not along them."""
+def corridor_between(board: Board, first: Cell, last: Cell, *, keeps_apart: bool) -> Cells:
+    """The way with the fewest bends that goes through walls, and not along them.
+
+    One that `keeps_apart` goes far around other floor, so as to make no new way into it.
+    """
     grid = board.grid
     window = CellSet([first, last]).window.grown(DETOUR).within(grid.window)
     part, every = Grid(*window.shape, grid._layout_from(*window[:2])), CellSet.of_window(window)
@@ -102,6 +105,9 @@ def corridor_between(board: Board, first: Cell, last: Cell) -> Cells:
     is_border = (rows % (grid.rows - 1 or 1) == 0) | (cols % (grid.cols - 1 or 1) == 0)
     costs = 1 + ROOM_WALL_COST * is_by_room + GRAZING_COST * is_grazing
     costs += OBSTACLE_COST * is_blocked + BORDER_COST * is_border
+    if keeps_apart:
+        is_floor = is_room | tag_flags(board, every.cells, "passage").reshape(window.shape)
+        costs += OBSTACLE_COST * (is_floor | is_beside(part, is_floor))
     router = Router(costs, Movement(diagonals="never"), layout=part.layout)
     start, goal = (Cell(row - window.top, col - window.left) for row, col in (first, last))
     return Cells(router.route(start, goal, ties="fewest-bends").array + window[:2])
@@ -124,8 +130,8 @@ def snapped_to_floor(board: Board, end: Cell, other_end: Cell) -> Cell:
     return min(ahead, key=partial(math.dist, end), default=end)
 
 
-def dig_corridor(board: Board, edit: Edit, first: Cell, last: Cell) -> None:
-    path = corridor_between(board, first, last)
+def dig_corridor(board: Board, edit: Edit, first: Cell, last: Cell, *, keeps_apart: bool) -> None:
+    path = corridor_between(board, first, last, keeps_apart=keeps_apart)
     is_dug = terrain_flags(board, path, is_obstacle)
     if not is_cut_from_rock(board):
         is_dug |= ~room_cells(board, CellSet(path).window).holds(*path.indices)

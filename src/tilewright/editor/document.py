@@ -202,9 +202,13 @@ class Document:
         """The file holds the board as it was at `revision`. Edits may have come since."""
         if board_id == self.board_id:
             self.origin = origin
-            for step in (*self._undo_stack, *self._redo_stack):
-                if step.replaced and step.replaced[1].name == origin.name:  # its file is gone
-                    step.replaced = (*step.replaced[:2], None)
+            for steps in (self._undo_stack, self._redo_stack):
+                is_same_map = True
+                for step in reversed(steps):
+                    is_same_map &= step.is_edit
+                    if step.replaced and step.replaced[1].name == origin.name:  # its file is gone
+                        board, earlier, _ = step.replaced
+                        step.replaced = board, origin if is_same_map else earlier, None
             self._saved_position = self._position if revision == self.revision else None
             self.restart_journal()
 

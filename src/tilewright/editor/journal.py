@@ -23,7 +23,8 @@ from tilewright.io.parsing import parse_json
 
 Line = TypeVar("Line")
 
-VERSION = 1
+# Version 2 has more commands, and reads those of version 1 as they were meant.
+VERSION = 2
 
 
 class Header(msgspec.Struct):
@@ -153,6 +154,6 @@ def _is_unsaved(header: Header, lines: list[bytes]) -> bool:
 def _read(path: Path) -> tuple[Header, list[bytes]]:
     # The piece after the last line end is empty, or was cut short.
     first, *lines = files.read_bytes(path).split(b"\n")[:-1] or [b""]
-    if parse_json(first).get("version") != VERSION:
+    if parse_json(first).get("version") not in range(1, VERSION + 1):
         raise InputError("it was left by another version of Tilewright")
     return parse_line(first, Header), lines

@@ -10,7 +10,8 @@ from tilewright.board.queries import has_name_of_cell
 from tilewright.board.rooms import cut_to, renumbered
 from tilewright.board.terrain import WALL, Tag, displaces
 from tilewright.errors import require_choice
-from tilewright.grid import Cells, CellSet, Flags
+from tilewright.grid import Cells, CellSet, Flags, Grid
+from tilewright.routing import Movement, Router
 
 TOWN_ATTRIBUTES = (markers.NAME, markers.FORTIFICATION, markers.DEFENSE)
 # What stands on the ground, and so goes when that becomes rock or sea.
@@ -51,11 +52,8 @@ def paint(board: Board, edit: Edit, name: str, cells: Cells) -> None:
         return
     terrain = board.terrains[name]
 
-    def is_displaced(other: Terrain) -> bool:
-        return name == OPEN or displaces(terrain, other)
-
     def losing(tag: Tag) -> CellSet:
-        has_it = terrain_flags(board, cells, lambda each: tag in each.tags and is_displaced(each))
+        has_it = terrain_flags(board, cells, lambda it: tag in it.tags and _displaces(terrain, it))
         return CellSet(cells.array[has_it] if tag not in terrain.tags else ())
 
     remove_towns(board, edit, losing("town"))
@@ -67,13 +65,30 @@ def paint(board: Board, edit: Edit, name: str, cells: Cells) -> None:
         lost = (*STANDING, *LAND_NAMES) if "water" in terrain.tags else STANDING
         clear_attributes(board, edit, lost, covered.cells)
         pasting.remove_markers_and_places(edit, covered)
+    replace_terrain(board, edit, name, cells)
+    if "wall" in terrain.tags:
+        _cut_rooms(board, edit, CellSet(cells))
+
+
+def replace_terrain(board: Board, edit: Edit, name: str, cells: Cells) -> None:
+    """Paint a terrain, and erase those that cannot share a cell with it."""
+    require_choice("terrain", name, board.terrains)
     for other, _ in board._planes():
-        if is_displaced(other):
+        if _displaces(board.terrains[name], other):
             erase_terrain(board, edit, other, cells)
     if name != OPEN:
         edit.paint(name, cells)
-    if "wall" in terrain.tags:
-        _cut_rooms(board, edit, CellSet(cells))
+
+
+def _displaces(painted: Terrain, present: Terrain) -> bool:
+    return painted.name == OPEN or displaces(painted, present)
+
+
+def flood(grid: Grid, is_alike: Flags, start: tuple[int, int]) -> Cells:
+    """The flagged cells that are connected to one of them."""
+    router = Router(is_alike, Movement(diagonals="never"), layout=grid.layout, wrap=grid.wrap)
+    regions = router.regions()
+    return Cells(np.argwhere(regions == regions[start]))
 
 
 def erase_terrain(board: Board, edit: Edit, terrain: Terrain, cells: Cells) -> None:
@@ -116,15 +131,24 @@ def _remove_locks(board: Board, edit: Edit, doors: CellSet) -> None:
         edit.unmark(name, doors.cells)
 
 
+def overlapping_rooms(board: Board, cells: CellSet) -> list[int]:
+    near = (n for n, room in enumerate(board.rooms) if cells.is_near(room.outline.window))
+    return [n for n in near if cells.holds(*board.rooms[n].cells.indices).any()]
+
+
 def _cut_rooms(board: Board, edit: Edit, walled: CellSet) -> None:
     """A room shrinks to the floor that is left of it, and with none it is gone."""
     changed = {}
-    for index, room in enumerate(board.rooms):
-        if walled.is_near(room.outline.window) and walled.holds(*room.cells.indices).any():
-            is_floor = ~tag_flags(board, room.cells, "wall")
-            changed[index] = cut_to(room, Cells(room.cells.array[is_floor]))
-    if changed:
+    for index in overlapping_rooms(board, walled):
+        cells = board.rooms[index].cells
+        floor = Cells(cells.array[~tag_flags(board, cells, "wall")])
+        changed[index] = cut_to(board.rooms[index], floor)
+    if not all(changed.values()):
         edit.set_rooms(renumbered(dict(enumerate(board.rooms)) | changed))
+        return
+    for index, room in changed.items():  # which is quicker than replacing thousands
+        if room and room.cells != board.rooms[index].cells:
+            edit._change_room(index, outline=room.outline)
 
 
 def is_cut_from_rock(board: Board) -> bool:

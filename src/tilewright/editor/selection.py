@@ -8,17 +8,20 @@ from msgspec import Struct
 
 from tilewright.board import Board, Edit, Place, markers
 from tilewright.board.furniture import PIECES
+from tilewright.board.nearby import block_of
 from tilewright.board.queries import has_name_of_cell
+from tilewright.board.secrets import secret_corridors
 from tilewright.board.terrain import Tag
 from tilewright.drawing.ink.contents import pieces_of
 from tilewright.editor.painting import TOWN_ATTRIBUTES, clear_attributes, erase_terrain, is_tagged
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, CellSet
+from tilewright.scene.players import is_public_marker
 
 Kind = Literal["area", "room", "town", "place", "marker", "furniture", "fixture"]
 FIXTURE_TAGS: tuple[Tag, ...] = ("door", "stairs", "trap")
-# No piece of furniture that is looked for reaches farther from a cell of it.
-FURNITURE_REACH = 12
+# Of furniture that was dragged out longer than this, a click selects only a part.
+LONGEST_PIECE = 12
 
 
 class Selection(Struct, frozen=True):
@@ -80,7 +83,7 @@ def piece_at(board: Board, cell: Cell) -> CellSet:
     name = str(board.attribute(markers.FURNITURE)[cell])
     if name in PIECES and PIECES[name].size == (1, 1):
         return CellSet([cell])
-    window = CellSet([cell]).window.grown(FURNITURE_REACH).within(board.grid.window)
+    window = CellSet([cell]).window.grown(LONGEST_PIECE).within(board.grid.window)
     for (row, col), piece in pieces_of(board._crop_contents(window)):
         cells = CellSet(
             np.argwhere(np.ones((piece.rows, piece.cols))) + np.add((row, col), window[:2])
@@ -115,6 +118,12 @@ def place_of(board: Board, selection: Selection) -> Place | None:
     )
 
 
+def _has_more_to_hide(board: Board, cell: Cell) -> bool:
+    """A cell's secret may be that of a passage, or of another thing on it."""
+    is_passage = secret_corridors(board, block_of(board, cell)).item()
+    return bool(is_passage) or next(things_at(board, cell)).is_thing
+
+
 class Parts(NamedTuple):
     """What a thing is made of, on its cells."""
 
@@ -135,7 +144,9 @@ class Parts(NamedTuple):
                 own = (*TOWN_ATTRIBUTES, markers.SECRET)
                 return cls(tagged("town"), own, (markers.TOWN_MARKER,), place_of(board, thing))
             case "marker":
-                return cls(attributes=(thing.name,), markers=(thing.name,))
+                variety = [thing.name] if thing.name in markers.FINDS else []
+                secret = [markers.SECRET] if is_public_marker(thing.name) else []
+                return cls(attributes=(*variety, *secret), markers=(thing.name,))
             case "furniture":
                 return cls(attributes=(markers.FURNITURE, markers.SECRET))
             case "fixture":
@@ -148,9 +159,12 @@ class Parts(NamedTuple):
             edit.remove_place(self.place)
         for name in self.terrains:
             erase_terrain(board, edit, board.terrains[name], cells)
-        clear_attributes(board, edit, self.attributes, cells)
+        clear_attributes(board, edit, set(self.attributes) - {markers.SECRET}, cells)
         for name in self.markers:
             edit.unmark(name, cells)
+        if markers.SECRET in self.attributes:
+            bare = [cell for cell in cells if not _has_more_to_hide(board, cell)]
+            clear_attributes(board, edit, [markers.SECRET], Cells(bare))
 
     def isolate(self, piece: Board) -> None:
         """Take all else off a piece that was cropped to the thing."""

@@ -9,16 +9,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from tilewright.board import Board
-from tilewright.board.markers import TILE_PREFIXES
+from tilewright.board.markers import LAYER_PREFIX
 from tilewright.board.queries import middle_cell
 from tilewright.editor.commands import Command
 from tilewright.editor.commands.contents import Describe
 from tilewright.editor.commands.dungeon import ResizeRoom
-from tilewright.editor.commands.moving import Clip, Delete, Move, Paste, Placing
-from tilewright.editor.commands.rerolling import Reroll
+from tilewright.editor.commands.moving import Clip, Delete, Move, Paste, Placing, tile_attributes
 from tilewright.editor.commands.secrets import SetSecret
 from tilewright.editor.document import Document
+from tilewright.editor.rerolling import reroll
 from tilewright.editor.selection import Kind, Selection, exists, room_index, things_at
+from tilewright.editor.user_tiles import tilesets_of
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, CellSet
 from tilewright.grid.transform import Transform
@@ -135,7 +136,10 @@ class Selector:
         is_cut = len(landing) < len(clip.selection.cells)
         if not landing or (is_cut and floating.origin):
             raise InputError("It would not fit on the map. To make that larger, choose Map.")
-        self._document.amend([floating.command(placing)], floating.stroke)
+        try:
+            self._document.amend([floating.command(placing)], floating.stroke)
+        finally:  # a refusal undoes and redoes, which must not pass for another edit
+            self._revision = self._document.revision
         kind, name = clip.selection.kind, clip.selection.name
         if kind == "area":
             self.select_area(CellSet(landing))
@@ -161,9 +165,7 @@ class Selector:
     # The clipboard
 
     def copy(self) -> None:
-        clip = Clip.of(self._board, self._required())
-        clip.piece.attachments = dict(self._board.attachments)
-        self._document.clipboard = clip
+        self._document.clipboard = Clip.of(self._board, self._required())
 
     def delete(self) -> None:
         self._document.execute([Delete(self._required())])
@@ -171,16 +173,22 @@ class Selector:
 
     def paste(self, cell: Cell) -> None:
         """Its middle lands on the cell."""
+        self._select(self.selection)  # which sets down what was floating
         if (clip := self._document.clipboard) is None:
             raise InputError("There is nothing to paste. Select something, and copy it first.")
         piece = clip.piece.copy()
         if piece.grid.directions != self._board.grid.directions:
             raise InputError("What was copied has cells of another shape than this map's.")
-        if _tile_sources(piece) != _tile_sources(self._board):  # the numbers mean other tiles here
+        layers, tilesets = (
+            {name for name in piece.attribute_names if name.startswith(LAYER_PREFIX)},
+            tilesets_of(self._board),
+        )
+        if tilesets is None:
             with piece.edit() as edit:
-                for name in piece.attribute_names:
-                    if name.startswith(TILE_PREFIXES):
-                        edit.clear_attribute(name, np.ones(piece.shape, bool))
+                for name in tile_attributes(piece):
+                    edit.clear_attribute(name, np.ones(piece.shape, bool))
+        elif layers and (tilesets != clip.tilesets or layers - set(self._board.attribute_names)):
+            raise InputError("What was copied is of other tilesets or layers than this map has.")
         placing = Placing(middle_cell(clip.selection.cells.cells.array), cell)
         command = partial(Paste, twmap.to_base64(piece), clip.selection)
         self._place(Floating(command, clip, placing, secrets.token_hex(8), None), placing)
@@ -205,8 +213,6 @@ class Selector:
         self._document.execute([SetSecret(self._required(), is_secret)])
 
     def reroll(self) -> None:
-        self._document.execute([Reroll(self._required(), secrets.randbelow(2**31))])
-
-
-def _tile_sources(board: Board) -> list[str]:
-    return sorted(each.name for each in board.attachments.values())
+        self._document.execute(
+            [reroll(self._board, self._required().cells, secrets.randbelow(2**31))]
+        )

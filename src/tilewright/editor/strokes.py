@@ -1,14 +1,18 @@
 """From the points of a pointer's stroke to cells and sides, however fast or shaky the hand."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta, Struct
 
 from tilewright.drawing.shape import CellShape
-from tilewright.grid import Cell, Cells, CellSet, Grid
+from tilewright.errors import InputError
+from tilewright.grid import Cell, Grid
 
+Name = Annotated[str, Meta(max_length=2000)]
 Point = tuple[float, float]
 Side = tuple[int, int, int]  # a row, a col and the number of a side
 
@@ -80,37 +84,32 @@ def _sampled(points: Sequence[Point], shape: CellShape) -> Iterator[Point]:
             yield x + (end[0] - x) * step / count, y + (end[1] - y) * step / count
 
 
-def trace_path(points: Sequence[Point], shape: CellShape, *, is_whole: bool) -> list[Cell]:
-    """A chain of neighbors. It lags behind the pointer, so that a wobble leaves no spur or kink.
+class PathTracer:
+    """A chain of neighbors. It lags behind the pointer, so that a wobble leaves no spur or kink."""
 
-    Further points only add to it. If the stroke `is_whole`, it runs on to the last point.
-    """
-    geometry, grid = shape.geometry, unwrapped(shape.geometry.grid)
-    chain, passed = [nearest_cell(points[0], shape)], [clamped(points[0], shape)]
+    def __init__(self, shape: CellShape, first: Point) -> None:
+        self._shape, self._grid = shape, unwrapped(shape.geometry.grid)
+        self.chain = [nearest_cell(first, shape)]
+        # Where the pointer was as each cell was added.
+        self._passed = [clamped(first, shape)]
 
-    def follow(point: Point, least: float, foresight: float) -> None:
-        middle = geometry.center(chain[-1])
-        x, y = (point[0] - middle[0]) / shape.size, (point[1] - middle[1]) / shape.size
+    def follow(self, point: Point, least: float = FAR, foresight: float = FORESIGHT) -> None:
+        grid, last, center = self._grid, self.chain[-1], self._shape.geometry.center
+        middle, size = center(last), self._shape.size
+        x, y = (point[0] - middle[0]) / size, (point[1] - middle[1]) / size
         if (math.hypot(x, y) if grid.is_hex else max(abs(x), abs(y))) < least:
             return
         if grid.is_hex:
-            around = grid.neighbors(chain[-1]) or chain[-1:]
-            cell = min(around, key=lambda each: math.dist(geometry.center(each), point))
+            cell = min(grid.neighbors(last) or [last], key=lambda it: math.dist(center(it), point))
         else:
             # On a slant, the other axis is about to follow, and waiting for it would make a stair.
-            heading = np.subtract(point, passed[-2:][0])
+            heading = np.subtract(point, self._passed[-2:][0])
             right, down = (x, y) + foresight * heading / (np.abs(heading).max() or 1)
             steps = (int(np.sign(each)) * (abs(each) >= CLEARLY) for each in (down, right))
-            cell = Cell(*np.add(chain[-1], list(steps)).tolist())
-        if cell in grid and math.dist(geometry.center(cell), point) < math.dist(middle, point):
-            chain.append(cell)
-            passed.append(point)
-
-    for point in _sampled(points, shape):
-        follow(point, FAR, FORESIGHT)
-    if is_whole:
-        follow(clamped(points[-1], shape), CLEARLY, 0)
-    return chain
+            cell = Cell(*np.add(last, list(steps)).tolist())
+        if cell in grid and math.dist(center(cell), point) < math.dist(middle, point):
+            self.chain.append(cell)
+            self._passed.append(point)
 
 
 def _sides_near(point: Point, shape: CellShape) -> Iterator[tuple[Side, Point, Point]]:
@@ -130,63 +129,115 @@ def nearest_side(point: Point, shape: CellShape) -> Side:
     return (*cell, max(sides, key=lambda side: float(offset @ shape.spokes[side])))
 
 
-def trace_sides(points: Sequence[Point], shape: CellShape) -> list[Side]:
+class SideTracer:
     """A chain of sides from corner to corner. Each is that of the cell nearer to the pointer."""
 
-    def leaving(corner: Point) -> list[tuple[Side, Point]]:
-        return [
+    def __init__(self, shape: CellShape, first: Point) -> None:
+        self._shape, self.chain = shape, list[Side]()
+        corners = (end for _, *ends in _sides_near(first, shape) for end in ends)
+        self._go_to(min(corners, key=lambda end: math.dist(end, clamped(first, shape))))
+
+    def _is_same(self, corner: Point, other: Point) -> bool:
+        """Hexes are rounded to pixels, so their corners do not quite meet."""
+        return math.dist(corner, other) < self._shape.size / 8
+
+    def _go_to(self, corner: Point) -> None:
+        self._corner = corner
+        self._ways = [
             (side, far)
-            for side, *ends in _sides_near(corner, shape)
+            for side, *ends in _sides_near(corner, self._shape)
             for near, far in (ends, ends[::-1])
-            if math.dist(near, corner) < shape.size / 8
+            if self._is_same(near, corner)
         ]
 
-    first = clamped(points[0], shape)
-    corners = (end for _, *ends in _sides_near(first, shape) for end in ends)
-    corner, chain = min(corners, key=lambda end: math.dist(end, first)), list[Side]()
-    ways = leaving(corner)
-    for point in _sampled(points, shape):
-        far = min((end for _, end in ways), key=lambda end: math.dist(end, point))
+    def follow(self, point: Point) -> None:
+        corner, center = self._corner, self._shape.geometry.center
+        far = min((end for _, end in self._ways), key=lambda end: math.dist(end, point))
         if math.dist(corner, point) - math.dist(far, point) > NEARER * math.dist(corner, far):
-            twins = [side for side, end in ways if math.dist(end, far) < shape.size / 8]
-            gaps = [math.dist(shape.geometry.center(side[:2]), point) for side in twins]
-            chain.append(twins[gaps.index(min(gaps))])
-            corner, ways = far, leaving(far)
-    return chain
+            twins = (side for side, end in self._ways if self._is_same(end, far))
+            self.chain.append(min(twins, key=lambda side: math.dist(center(side[:2]), point)))
+            self._go_to(far)
 
 
-def box_between(first: Cell, last: Cell) -> CellSet:
-    return CellSet.of_window(CellSet([first, last]).window)
+class Settings(Struct, kw_only=True):
+    """Each tool reads those that it has. A `tile` of the user's goes before the `terrain`.
+
+    `size` is 1 for a brush of one cell. `choice` is the door, furniture, icon or country.
+    """
+
+    terrain: Name = ""
+    tile: Name = ""
+    layer: Name = ""
+    size: Annotated[int, Meta(ge=1, le=12)] = 1
+    is_hollow: bool = False
+    is_rough: bool = False
+    marker: Name = ""
+    choice: Name = ""
+    radius: Annotated[int, Meta(ge=1, le=1000)] = 8
 
 
-def ellipse_between(first: Cell, last: Cell, shape: CellShape) -> CellSet:
-    """The cells whose middles lie in the ellipse that fills their box."""
-    box = box_between(first, last).cells.array
-    centers = shape.centers(box)
-    low, high = centers.min(axis=0), centers.max(axis=0)
-    # A little less than half a cell, or a small ellipse would be its whole box.
-    offsets = (centers - (low + high) / 2) / ((high - low) / 2 + 0.4 * shape.size)
-    return CellSet(box[np.hypot(*offsets.T) <= 1])
+class Stroke:
+    """A stroke so far, which comes in pieces. Its points are pixels of the map in `shape`.
 
+    A tool is called once for each piece. It asks for what is new, and so does no work twice.
+    """
 
-def border_of(cells: CellSet, grid: Grid) -> Cells:
-    """Those of the cells that touch the outside, even at a corner."""
-    rows, cols, on_map = unwrapped(grid)._neighbor_arrays(*cells.cells.indices)
-    return Cells(cells.cells.array[~(on_map & cells.holds(rows, cols)).all(axis=1)])
+    def __init__(self, shape: CellShape, settings: Settings, first: Point) -> None:
+        self.shape, self.settings, self.first = shape, settings, first
+        self.is_whole, self.is_click = False, True
+        # The latest piece, from where the one before it ended.
+        self._piece = [first]
+        self._path, self._sides = PathTracer(shape, first), SideTracer(shape, first)
+        self._sides_given, self._has_begun = 0, False
+        self._touched: set[tuple[int, int]] = set()
 
+    def extend(self, points: Sequence[Point], *, is_last: bool) -> None:
+        self._piece, self.is_whole = [self.last, *points], is_last
+        self.is_click &= all(math.dist(self.first, each) < self.shape.size / 2 for each in points)
 
-def sides_around(cells: CellSet, grid: Grid) -> list[Side]:
-    border = border_of(cells, grid)
-    rows, cols, on_map = unwrapped(grid)._neighbor_arrays(*border.indices)
-    which, sides = np.nonzero(~(on_map & cells.holds(rows, cols)))
-    found = np.c_[border.array[which], sides][np.isin(sides, grid._straight_sides)]
-    return list(map(tuple, found.tolist()))
+    @property
+    def last(self) -> Point:
+        return self._piece[-1]
 
+    @property
+    def ends(self) -> tuple[Cell, Cell]:
+        return nearest_cell(self.first, self.shape), nearest_cell(self.last, self.shape)
 
-def loop_around(cells: CellSet, shape: CellShape) -> list[Cell]:
-    """A closed chain through the outer cells of a convex shape."""
-    grid = unwrapped(shape.geometry.grid)
-    outer = Cells(sorted({side[:2] for side in sides_around(cells, grid)}))
-    x, y = (shape.centers(outer.array) - shape.centers(cells.cells.array).mean(axis=0)).T
-    ring = list(Cells(outer.array[np.argsort(np.arctan2(y, x), kind="stable")]))
-    return ring[:1] + [cell for pair in pairwise([*ring, ring[0]]) for cell in grid.line(*pair)[1:]]
+    @property
+    def cell(self) -> Cell:
+        """The one that was clicked."""
+        if (cell := self.shape.geometry.cell_at(*self.last)) is None:
+            raise InputError("That is outside the map. To make it larger, choose Map.")
+        return cell
+
+    def cells_passed(self) -> list[Cell]:
+        """By the latest piece."""
+        return cells_under(self._piece, self.shape)
+
+    def new_cells(self) -> list[tuple[int, int]]:
+        """Those under the brush that it has not touched before."""
+        cells = [cell for cell in self.widened(self.cells_passed()) if cell not in self._touched]
+        self._touched.update(cells)
+        return cells
+
+    def new_path(self) -> list[Cell]:
+        """What its chain of cells has gained, after the cell where that ended."""
+        path, known = self._path, len(self._path.chain)
+        for point in _sampled(self._piece, self.shape):
+            path.follow(point)
+        if self.is_whole:
+            path.follow(clamped(self.last, self.shape), CLEARLY, 0)
+        is_new, self._has_begun = len(path.chain) > known or not self._has_begun, True
+        return path.chain[known - 1 :] if is_new else []
+
+    def new_sides(self) -> list[Side]:
+        """None while it may still be a click."""
+        for point in _sampled(self._piece, self.shape):
+            self._sides.follow(point)
+        sides = [] if self.is_click else self._sides.chain[self._sides_given :]
+        self._sides_given += len(sides)
+        return sides
+
+    def widened(self, cells: Iterable[Cell]) -> list[tuple[int, int]]:
+        disks = (self.shape.geometry.grid.disk(cell, self.settings.size - 1) for cell in cells)
+        return list(dict.fromkeys(cell for disk in disks for cell in disk))

@@ -9,7 +9,8 @@ import numpy as np
 
 from tilewright.board import Board, markers
 from tilewright.board.queries import has_numbers
-from tilewright.grid import Cell, Flags
+from tilewright.board.secrets import WIDEST_PASSAGE
+from tilewright.grid import Cell, CellSet, Flags
 from tilewright.scene import Scene
 from tilewright.scene.fog import Fog
 from tilewright.scene.players import (
@@ -37,13 +38,24 @@ def party_cell(board: Board) -> Cell | None:
     return next(iter(board.markers.get(markers.PARTY_MARKER, ())), None)
 
 
+def sight_radius(board: Board) -> int:
+    cell = party_cell(board)
+    stated = (
+        board.attribute(markers.SIGHT)[cell] if cell and has_numbers(board, markers.SIGHT) else 0
+    )
+    return int(np.clip(np.nan_to_num(stated), 0, sum(board.shape))) or USUAL_SIGHT
+
+
 def party_sight(board: Board, cell: Cell) -> Flags:
-    """It is found on the map as they know it, so that no secret shapes it."""
-    radius = board.attribute(markers.SIGHT)[cell] if has_numbers(board, markers.SIGHT) else 0
-    known = players_view(board, explored_from=cell).board
-    return visible(
-        known, cell, int(np.nan_to_num(radius).clip(0, max(board.shape))) or USUAL_SIGHT
-    ).mask
+    """It is found on the map around them as they know it, so that no secret shapes it."""
+    radius, grid = sight_radius(board), board.grid
+    window = CellSet(cell).window.grown(radius + WIDEST_PASSAGE)
+    crosses_seam = grid.wrap != "none" and not grid.window.covers(window)
+    window = grid.window if crosses_seam else window.within(grid.window)
+    own, is_seen = Cell(cell.row - window.top, cell.col - window.left), np.zeros(grid.shape, bool)
+    known = players_view(board._crop_contents(window), explored_from=own).board
+    is_seen[window.slices] = visible(known, own, radius).mask
+    return is_seen
 
 
 def fog_of(board: Board) -> Fog | None:

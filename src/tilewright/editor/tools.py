@@ -4,100 +4,28 @@ To add one, write a function, add it to `TOOLS`, and give it a row in the page's
 """
 
 import math
-import re
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import Annotated, NamedTuple
-
-from msgspec import Meta, Struct
 
 from tilewright.board import OPEN, Board, markers
 from tilewright.board.furniture import PIECES
-from tilewright.drawing.shape import CellShape
-from tilewright.editor import digging, strokes
+from tilewright.editor import digging, shapes, strokes, table
 from tilewright.editor.commands import Command, contents, dungeon, fog, terrain, tiles
+from tilewright.editor.commands.contents import SINGLE_MARKERS
 from tilewright.editor.commands.moving import Delete
 from tilewright.editor.commands.secrets import SetSecret, is_secret
 from tilewright.editor.commands.terrain import terrain_named
 from tilewright.editor.painting import is_tagged, tag_flags
 from tilewright.editor.selection import Kind, Selection, things_at
-from tilewright.editor.strokes import Point
+from tilewright.editor.strokes import Stroke
 from tilewright.editor.user_tiles import ERASER
 from tilewright.errors import InputError, require_choice
 from tilewright.generators.world.names import USUAL_LANGUAGE, Namer
 from tilewright.grid import Cell, Cells, CellSet, Window
 from tilewright.rng import Rng
 
-Name = Annotated[str, Meta(max_length=2000)]
-
 # In cells: how near a click must be to a corner to notch it, and to a wall to put a door in it.
 CORNER_REACH, DOOR_REACH = 0.75, 1.6
-# Stricter than float(), which would take the name Nan and the code 1_2.
-NUMBER = re.compile(r"[-+]?((?P<whole>\d+)|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|inf)")
-
-
-class Settings(Struct, kw_only=True):
-    """Each tool reads those that it has. A `tile` of the user's goes before the `terrain`.
-
-    `size` is 1 for a brush of one cell. `choice` is the door, furniture, icon or country.
-    """
-
-    terrain: Name = ""
-    tile: Name = ""
-    layer: Name = ""
-    size: Annotated[int, Meta(ge=1, le=12)] = 1
-    is_hollow: bool = False
-    is_rough: bool = False
-    marker: Name = ""
-    choice: Name = ""
-    radius: Annotated[int, Meta(ge=1, le=1000)] = 8
-
-
-class Stroke(NamedTuple):
-    """All of a stroke so far. `points` are pixels of the map as `shape` lays it out.
-
-    The tool has been given the first `done` of them before.
-    """
-
-    shape: CellShape
-    points: list[Point]
-    settings: Settings
-    done: int = 0
-    is_whole: bool = True
-
-    @property
-    def new_cells(self) -> list[Cell]:
-        return strokes.cells_under(self.points[max(self.done - 1, 0) :], self.shape)
-
-    @property
-    def ends(self) -> tuple[Cell, Cell]:
-        first, last = (strokes.nearest_cell(self.points[end], self.shape) for end in (0, -1))
-        return first, last
-
-    @property
-    def cell(self) -> Cell:
-        """The one that was clicked."""
-        cell = self.shape.geometry.cell_at(*self.points[-1])
-        if cell is None:
-            raise InputError("That is outside the map. To make it larger, choose Map.")
-        return cell
-
-    @property
-    def is_click(self) -> bool:
-        return all(math.dist(self.points[0], each) < self.shape.size / 2 for each in self.points)
-
-    def new_path(self) -> list[Cell]:
-        """What the chain of cells has gained, after the cell where it ended."""
-        chain = strokes.trace_path(self.points, self.shape, is_whole=self.is_whole)
-        if not self.done:
-            return chain
-        earlier = strokes.trace_path(self.points[: self.done], self.shape, is_whole=False)
-        return chain[len(earlier) - 1 :] if len(chain) > len(earlier) else []
-
-    def widened(self, cells: Iterable[Cell]) -> list[tuple[int, int]]:
-        grid = self.shape.geometry.grid
-        disks = (grid.disk(cell, self.settings.size - 1) for cell in cells)
-        return list(dict.fromkeys(cell for disk in disks for cell in disk))
 
 
 # Terrain
@@ -113,12 +41,13 @@ def _paint(stroke: Stroke, cells: list[tuple[int, int]]) -> list[Command]:
         return []
     if settings.tile:
         return [tiles.PaintTiles(settings.tile, settings.layer, cells)]
-    return [terrain.Paint(settings.terrain, cells, settings.is_rough and settings.terrain == OPEN)]
+    is_rough = settings.is_rough and settings.terrain == OPEN
+    return [terrain.Paint(settings.terrain, cells, is_rough, keeps_contents=False)]
 
 
 def brush(stroke: Stroke, board: Board) -> list[Command]:
     name, kind = stroke.settings.terrain, _kind(stroke, board)
-    if stroke.is_click and stroke.shape.geometry.cell_at(*stroke.points[0]) is None:
+    if stroke.is_click and stroke.shape.geometry.cell_at(*stroke.first) is None:
         return []
     if kind == "side":
         return _along_sides(stroke, board)
@@ -128,20 +57,15 @@ def brush(stroke: Stroke, board: Board) -> list[Command]:
         return _paint(
             stroke, stroke.widened(strokes.without_diagonals(stroke.new_path(), board.grid))
         )
-    return _paint(stroke, stroke.widened(stroke.new_cells))
+    return _paint(stroke, stroke.new_cells())
 
 
 def _along_sides(stroke: Stroke, board: Board) -> list[Command]:
     """A drag lays sides, and a click adds or removes the nearest."""
-    name, shape, points = stroke.settings.terrain, stroke.shape, stroke.points
-    if not stroke.is_click:
-        before = stroke._replace(points=points[: stroke.done])
-        laid = 0 if before.is_click else len(strokes.trace_sides(before.points, shape))
-        sides = strokes.trace_sides(points, shape)[laid:]
+    name, sides = stroke.settings.terrain, stroke.new_sides()
+    if not (stroke.is_click and stroke.is_whole):
         return [terrain.SetSides(name, sides)] if sides else []
-    if not stroke.is_whole:
-        return []
-    row, col, side = strokes.nearest_side(points[0], shape)
+    row, col, side = strokes.nearest_side(stroke.first, stroke.shape)
     grid, masks = board.grid, board.masks(name)
     other = grid._across(Cell(row, col), side) if board.terrains[name].two_way else None
     is_set = masks[row, col] >> side & 1 or (
@@ -156,7 +80,7 @@ def fill(stroke: Stroke, board: Board) -> list[Command]:
         raise InputError(f"Only ground can be filled in. Draw {settings.terrain} with the brush.")
     if settings.tile:
         return [tiles.FillTiles(settings.tile, settings.layer, stroke.cell)]
-    return [terrain.Fill(settings.terrain, stroke.cell)]
+    return [terrain.Fill(settings.terrain, stroke.cell, keeps_contents=False)]
 
 
 def line(stroke: Stroke, board: Board) -> list[Command]:
@@ -170,32 +94,28 @@ def line(stroke: Stroke, board: Board) -> list[Command]:
 
 
 def rectangle(stroke: Stroke, board: Board) -> list[Command]:
-    return _shape(stroke, board, strokes.box_between(*stroke.ends))
+    return _shape(stroke, board, shapes.box_between(*stroke.ends))
 
 
 def ellipse(stroke: Stroke, board: Board) -> list[Command]:
-    return _shape(stroke, board, strokes.ellipse_between(*stroke.ends, stroke.shape))
+    return _shape(stroke, board, shapes.ellipse_between(*stroke.ends, stroke.shape))
 
 
 def _shape(stroke: Stroke, board: Board, cells: CellSet) -> list[Command]:
     """A road or a fence runs around it."""
     name, kind = stroke.settings.terrain, _kind(stroke, board)
     if kind == "side":
-        return [terrain.SetSides(name, strokes.sides_around(cells, board.grid))]
+        return [terrain.SetSides(name, shapes.sides_around(cells, board.grid))]
     if kind == "line":
-        return [terrain.Link(name, list(strokes.loop_around(cells, stroke.shape)))]
-    painted = strokes.border_of(cells, board.grid) if stroke.settings.is_hollow else cells.cells
+        return [terrain.Link(name, list(shapes.loop_around(cells, stroke.shape)))]
+    painted = shapes.border_of(cells, board.grid) if stroke.settings.is_hollow else cells.cells
     return _paint(stroke, painted.array.tolist())
 
 
 def erase(stroke: Stroke, board: Board) -> list[Command]:
     """A large piece of furniture goes whole."""
-    cells = stroke.widened(stroke.new_cells)
-    if stroke.settings.tile:  # once for each cell, or it would erase the next layer too
-        erased = set(
-            stroke.widened(strokes.cells_under(stroke.points[: stroke.done], stroke.shape))
-        )
-        cells = [cell for cell in cells if cell not in erased]
+    cells = stroke.new_cells()
+    if stroke.settings.tile:
         return [tiles.PaintTiles(ERASER, stroke.settings.layer, cells)] if cells else []
     furnished = (Cell(*cell) for cell in cells if board.has_attribute(markers.FURNITURE)[cell])
     pieces = dict.fromkeys(_thing(board, cell, "furniture") for cell in furnished)
@@ -208,7 +128,7 @@ def erase(stroke: Stroke, board: Board) -> list[Command]:
 
 def room(stroke: Stroke, board: Board) -> list[Command]:
     """A drag makes a room, and a click on a room's corner notches it."""
-    shape, point = stroke.shape, stroke.points[0]
+    shape, point = stroke.shape, stroke.first
     if not stroke.is_click:
         return [dungeon.AddRoom(*stroke.ends)]
     near = CellSet.of_window(CellSet(stroke.ends).window.grown(1))
@@ -229,7 +149,7 @@ def corridor(stroke: Stroke, board: Board) -> list[Command]:
 
 def _cells_near(stroke: Stroke, reach: float) -> list[Cell]:
     """The nearest to the click come first."""
-    shape, point = stroke.shape, stroke.points[-1]
+    shape, point = stroke.shape, stroke.last
     around = strokes.unwrapped(shape.geometry.grid).disk(stroke.cell, math.ceil(reach))
     gaps = sorted((math.dist(shape.geometry.center(cell), point), cell) for cell in around)
     return [cell for gap, cell in gaps if gap <= reach * shape.size]
@@ -269,10 +189,10 @@ def furniture(stroke: Stroke, board: Board) -> list[Command]:
     if name in board.terrains and name not in PIECES:  # stairs and traps stand in the same palette
         if board.masks(name)[stroke.cell]:
             return [terrain.RemoveTerrain(name, stroke.cell)]
-        return [terrain.Paint(name, [stroke.cell])]
+        return [terrain.Paint(name, [stroke.cell], keeps_contents=False)]
     require_choice("piece of furniture", name, PIECES)
     if not stroke.is_click:
-        return [contents.Furnish(name, list(strokes.box_between(*stroke.ends)))]
+        return [contents.Furnish(name, list(shapes.box_between(*stroke.ends)))]
     cell = stroke.cell
     if board.tile(cell).attributes.get(markers.FURNITURE) == name:
         return [Delete(piece) for piece in [_thing(board, cell, "furniture")] if piece]
@@ -357,36 +277,40 @@ def place(stroke: Stroke, board: Board) -> list[Command]:
 
 
 def country(stroke: Stroke, board: Board) -> list[Command]:
-    cells = stroke.widened(stroke.new_cells)
+    cells = stroke.new_cells()
     return [contents.PaintCountry(stroke.settings.choice.strip(), cells)] if cells else []
 
 
 def marker(stroke: Stroke, board: Board) -> list[Command]:
     if not (name := stroke.settings.marker.strip()):
         raise InputError("Give the marker a name first.")
-    return [contents.ToggleMarker(name, stroke.cell)]
+    cell, earlier = stroke.cell, board.markers.get(name, ())
+    if cell in earlier:
+        return [Delete(Selection.of("marker", CellSet(cell), name))]
+    moved = [Selection.of("marker", CellSet(it), name) for it in earlier if name in SINGLE_MARKERS]
+    commands: list[Command] = [*map(Delete, moved), contents.ToggleMarker(name, cell)]
+    if any(is_secret(board, each) for each in moved):
+        commands.append(SetSecret(Selection.of("marker", CellSet(cell), name), True))
+    return commands
 
 
 # At the table
 
 
 def reveal(stroke: Stroke, board: Board) -> list[Command]:
-    return [fog.Reveal(cells, True)] if (cells := stroke.widened(stroke.new_cells)) else []
+    return [fog.Reveal(cells, True)] if (cells := stroke.new_cells()) else []
 
 
 def cover(stroke: Stroke, board: Board) -> list[Command]:
-    return [fog.Reveal(cells, False)] if (cells := stroke.widened(stroke.new_cells)) else []
+    return [fog.Reveal(cells, False)] if (cells := stroke.new_cells()) else []
 
 
 def party(stroke: Stroke, board: Board) -> list[Command]:
     """Dragged, they see from every cell of their way. They never stand in rock or a shut door."""
-    there = board.markers.get(markers.PARTY_MARKER, ()) if stroke.done else ()
-    cells = [
-        cell
-        for cell in stroke.new_cells
-        if cell not in there and not is_tagged(board, cell, "wall", "shut")
-    ]
-    return [fog.MoveParty(cell, stroke.settings.radius) for cell in cells]
+    cells, radius = stroke.cells_passed(), stroke.settings.radius
+    if cells and cells[0] == table.party_cell(board) and radius == table.sight_radius(board):
+        del cells[0]
+    return [fog.MoveParty(it, radius) for it in cells if not is_tagged(board, it, "wall", "shut")]
 
 
 def open_door(stroke: Stroke, board: Board) -> list[Command]:
@@ -413,18 +337,3 @@ SELECTED_AFTER: dict[str, Kind] = {
     "place": "place",
     "marker": "marker",
 }
-
-
-def parse_attribute(board: Board, name: str, text: str) -> bool | int | float | str:
-    """A typed value is a flag or a number if it looks like one, unless the attribute holds text."""
-    is_known = name in board.attribute_names
-    if name == markers.NAME or (is_known and board.attribute(name).dtype == object):
-        return text
-    if not is_known and re.match(r"0\d", text):  # a code such as 007
-        return text
-    if text.strip().lower() in ("true", "false"):
-        return text.strip().lower() == "true"
-    number = NUMBER.fullmatch(text.strip())
-    if number is None:
-        return text
-    return int(text) if number["whole"] else float(text)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -179,6 +179,18 @@ def tiled_source(board: Board) -> TiledAttachment | None:
     """The map whose tile layers the board holds."""
     source = board.attachments.get(FORMAT)
     return source if isinstance(source, TiledAttachment) and source.has_layers_on(board) else None
+
+
+def tilesets_of(board: Board) -> object:
+    """It is equal for two Tiled maps on which a tile's number means the same, and else None."""
+    if (source := tiled_source(board)) is None:
+        return None
+    document = source.meanings.document
+    return [
+        (first, each.data.name, each.data.tilecount, PurePosixPath(each.data.image).name)
+        for first, each in zip(document.first_gids, document.tilesets, strict=True)
+        if each not in edit_layer.find_tilesets(document)
+    ]
 
 
 def _find_tiles(board: Board) -> MapTiles | None:

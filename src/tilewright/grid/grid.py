@@ -134,6 +134,10 @@ class Grid:
             return self.layout
         return f"{'even' if self._shift(row, col) else 'odd'}-{self.layout[-1]}"
 
+    def _wrap_of_part(self, has_all_rows: bool, has_all_cols: bool) -> str:
+        """A part wraps only along an axis of which it has the whole."""
+        return WRAPS[2 * (self.wraps_rows and has_all_rows) + (self.wraps_cols and has_all_cols)]
+
     def _check_array_options(self, layout: str | None, wrap: str | None) -> None:
         """Refuse the keywords that describe an array, where they contradict a board's grid."""
         if layout not in (None, self.layout) or wrap not in (None, self.wrap):

@@ -141,9 +141,11 @@ class Connection:
                 await self._report_errors(self._send_findings(revision))
 
     async def _send_findings(self, revision: int) -> None:
-        findings = await self._studio.findings()
+        running = self._studio.findings()
+        await asyncio.wait([running])
+        # It read the board while that could be edited, so only a fresh outcome counts.
         if revision == self._studio.document.revision:
-            await self._send({"type": "findings", **findings})
+            await self._send({"type": "findings", **running.result()})
 
     async def _send_heartbeats(self) -> None:
         while True:

@@ -8,18 +8,18 @@ from msgspec import structs
 
 from tilewright.board import artwork
 from tilewright.drawing.shape import CellShape
-from tilewright.editor import strokes, tools
+from tilewright.editor import shapes, strokes, tools
 from tilewright.editor.commands import Command, contents, fog, terrain
 from tilewright.editor.document import Document
 from tilewright.editor.folder import Folder
 from tilewright.editor.selection import Selection
 from tilewright.editor.selector import Selector
+from tilewright.editor.strokes import Stroke
 from tilewright.errors import InputError, quote, require_choice
 from tilewright.studio import messages
 
 # A form may still be typed in when the next click has selected something else.
 SELECTIONS_KEPT = 8
-MAX_STROKE_POINTS = 20_000
 
 
 class EditHandler:
@@ -28,7 +28,7 @@ class EditHandler:
     def __init__(self, document: Document, shape: CellShape, folder: Folder) -> None:
         self._document, self._shape, self._folder = document, shape, folder
         self.selector = Selector(document)
-        self._stroke: tuple[str, list[strokes.Point]] = ("", [])
+        self._strokes: dict[str, Stroke] = {}  # the one that is under way, by its id
         self._selections = LRUCache[int, Selection](SELECTIONS_KEPT)
         self._selection_id = 0
 
@@ -72,10 +72,10 @@ class EditHandler:
             case messages.SetTerrain():
                 if terrain.terrain_named(board, message.terrain).kind == "side":
                     return terrain.SetSides(message.terrain, [(*message.cell, 0)])
-                return terrain.Paint(message.terrain, [message.cell])
+                return terrain.Paint(message.terrain, [message.cell], keeps_contents=False)
             case messages.EnterAttribute():
                 name, text = message.name.strip(), message.value
-                value = None if text is None else tools.parse_attribute(board, name, text)
+                value = None if text is None else contents.parse_attribute(board, name, text)
                 return contents.SetAttribute(name, message.cell, value)
             case messages.SetTitle():
                 texts = (message.title, message.subtitle, message.scale)
@@ -105,10 +105,11 @@ class EditHandler:
 
     def _use_tool(self, message: messages.PointerStroke) -> None:
         require_choice("tool", message.tool, tools.TOOLS)
-        earlier = self._stroke[1][-MAX_STROKE_POINTS:] if self._stroke[0] == message.stroke else []
-        points = [*earlier, *message.points]
-        self._stroke = ("", []) if message.is_last else (message.stroke, points)
-        stroke = tools.Stroke(self._shape, points, message, len(earlier), message.is_last)
+        stroke = self._strokes.get(message.stroke) or Stroke(
+            self._shape, message, message.points[0]
+        )
+        self._strokes = {} if message.is_last else {message.stroke: stroke}
+        stroke.extend(message.points, is_last=message.is_last)
         commands = tools.TOOLS[message.tool](stroke, self._document.board)
         self._document.execute(commands, message.stroke)
         if kind := tools.SELECTED_AFTER.get(message.tool):
@@ -118,7 +119,7 @@ class EditHandler:
     def _choose(self, points: list[strokes.Point]) -> None:
         cells = [strokes.nearest_cell(point, self._shape) for point in points]
         if len(cells) > 1:
-            self.selector.select_area(strokes.box_between(*cells))
+            self.selector.select_area(shapes.box_between(*cells))
         elif cells and self._shape.geometry.cell_at(*points[0]) is not None:
             self.selector.click(cells[0])
         else:

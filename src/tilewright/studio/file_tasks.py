@@ -130,12 +130,9 @@ class FileTasks(BackgroundTasks):
     async def _save(self, message: messages.Save) -> None:
         studio, document, folder = self._studio, self._studio.document, self._studio.folder
         path = folder.file_to_write(message.name)
-        scene, keywords, origin, *moment = await self._snapshot(
-            message, writer := self._writer_of(path)
-        )
+        scene, keywords, origin, *moment = await self._snapshot(message, self._writer_of(path))
         # The players' map is an export in any format, and the open map stays the game master's.
-        is_save = writer.keeps_all or (not message.is_export and document.is_own_format(path))
-        is_save &= not message.for_players
+        is_save = document.is_own_format(path) and not (message.is_export or message.for_players)
         is_in_place = folder.is_file_of(path, origin)
         if message.for_players and is_in_place:
             raise InputError(

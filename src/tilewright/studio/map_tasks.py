@@ -34,8 +34,11 @@ class MapTasks(BackgroundTasks):
             case messages.Generate() if await self._may_replace_board(
                 message, is_sure=message.is_sure
             ):
+                revision = self._studio.document.revision
                 board = await self._generate(f"Generating {message.generator}", message)
-                await self._replace_board(board, UNTITLED)
+                is_unedited = revision == self._studio.document.revision
+                if await self._may_replace_board(message, is_sure=is_unedited):
+                    await self._replace_board(board, UNTITLED)
             case messages.Preview():
                 await self._preview(message)
             case messages.Finish():

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from tilewright import schema
 from tilewright.board.markers import CASTLE
 from tilewright.board.places import LONGEST_NOTE
-from tilewright.editor.tools import Settings
+from tilewright.editor.strokes import Settings
 from tilewright.errors import InputError, quote
 
 Json = dict[str, Any]

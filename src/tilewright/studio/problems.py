@@ -1,7 +1,5 @@
 """What `tw.check` finds, in the words of the page."""
 
-import re
-
 from tilewright import api
 from tilewright.board import Board, markers
 from tilewright.board.queries import numbered_rooms
@@ -14,8 +12,8 @@ from tilewright.studio.messages import Json
 MAX_PROBLEMS = 200
 # By the fault's kind. Any other is shown in its own message.
 WORDS = {
-    "area-mask": "The {terrain} here does not join its neighbors. Paint over it.",
-    "one-sided-link": "The {terrain} here leads to a cell where it does not go on. Draw it again.",
+    "area-mask": "The ground here does not join its neighbors. Paint over it.",
+    "one-sided-link": "A road or a river here leads to a cell where it breaks off. Draw it again.",
     "blocked-marker": "The {marker} lies where no one can stand. Move it.",
     "unreachable-goal": "No way leads from the start to this goal.",
     "cut-off-room": "{room} cannot be reached. Dig a corridor to it.",
@@ -45,9 +43,7 @@ def _in_words(board: Board, fault: Fault) -> str:
     ends = (*markers.START_MARKERS, *markers.GOAL_MARKERS)
     rooms = enumerate(numbered_rooms(board) if fault.kind == "cut-off-room" else (), start=1)
     named = (room.name or f"Room {n}" for n, room in rooms if room.cells[0] == fault.cell)
-    terrain = re.match(r"The (\w+) at", fault.message)
     return WORDS[fault.kind].format(
-        terrain=terrain[1].replace("_", " ") if terrain else "",
         marker=markers.first_of(ends, here),
         room=next(named, "This room"),
         lock=next(filter(markers.is_key_or_lock, here), "").partition(":")[2],

@@ -90,7 +90,7 @@ class Studio:
         words = self.worded(message_of(refusal))
         return {"type": "question", "name": name, "words": words, **answers_to(refusal)}
 
-    async def findings(self) -> Json:
+    def findings(self) -> asyncio.Future[Json]:
         """The map's problems, and what more players could be shown. All tabs share one search."""
         board, revision = self.document.board, self.document.revision
 
@@ -99,7 +99,7 @@ class Studio:
 
         if self._findings is None or self._findings[0] != revision:
             self._findings = revision, asyncio.ensure_future(self.in_background(find))
-        return await asyncio.shield(self._findings[1])
+        return self._findings[1]
 
     def worded(self, message: str) -> str:
         """An error or a note as the page shows it."""

@@ -1,5 +1,6 @@
 """Commands for what stands on a map and what is written on it: markers, furniture, towns, names."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +30,8 @@ SINGLE_MARKERS = (markers.START_MARKERS[0], markers.GOAL_MARKERS[0], markers.PAR
 NUMBERS_ONLY = (*NUMBER_ATTRIBUTES, ENTRY_COST, markers.STOCK, markers.SIGHT)
 FLAGS_ONLY = (markers.ROUGH, markers.DARK, markers.PAVED, markers.REVEALED)
 TOWN_TERRAIN = "urban"
+# Stricter than float(), which would take the name Nan and the code 1_2.
+NUMBER = re.compile(r"[-+]?((?P<whole>\d+)|(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|inf)")
 
 
 class ToggleMarker(Command, tag="toggle_marker"):
@@ -38,7 +41,6 @@ class ToggleMarker(Command, tag="toggle_marker"):
     def apply(self, board: Board, edit: Edit) -> None:
         if board.cell(self.cell) in board.markers.get(self.name, ()):
             edit.unmark(self.name, self.cell)
-            clear_attributes(board, edit, {self.name} & {*markers.FINDS}, Cells(self.cell))
             return
         if self.name in SINGLE_MARKERS:
             edit.unmark(self.name)
@@ -76,6 +78,21 @@ def _fits(board: Board, name: str, value: AttributeValue) -> bool:
     return name in NUMBERS_ONLY or board._contents.attributes[name].can_take(
         read_values(name, value)
     )
+
+
+def parse_attribute(board: Board, name: str, text: str) -> bool | int | float | str:
+    """A typed value is a flag or a number if it looks like one, unless the attribute holds text."""
+    is_known = name in board.attribute_names
+    if name == markers.NAME or (is_known and board.attribute(name).dtype == object):
+        return text
+    if not is_known and re.match(r"0\d", text):  # a code such as 007
+        return text
+    if text.strip().lower() in ("true", "false"):
+        return text.strip().lower() == "true"
+    number = NUMBER.fullmatch(text.strip())
+    if number is None:
+        return text
+    return int(text) if number["whole"] else float(text)
 
 
 def as_text(value: AttributeValue) -> str:

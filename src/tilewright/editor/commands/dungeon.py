@@ -3,14 +3,18 @@
 from itertools import count
 
 from tilewright.board import OPEN, Board, Edit, Outline, markers
+from tilewright.board.queries import has_numbers
 from tilewright.board.rooms import outline_around
 from tilewright.editor import digging
 from tilewright.editor.commands.base import Command, RowCol, SomeCells
-from tilewright.editor.digging import CORRIDOR
+from tilewright.editor.commands.secrets import keeping_secret
+from tilewright.editor.digging import CORRIDOR, DOOR, LOCKED_DOOR
 from tilewright.editor.painting import (
+    clear_attributes,
     is_cut_from_rock,
     is_obstacle,
     is_tagged,
+    overlapping_rooms,
     paint,
     terrain_flags,
 )
@@ -18,7 +22,6 @@ from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, CellSet
 
 SMALLEST_ROOM = 2
-DOOR, LOCKED_DOOR, SECRET_DOOR = "door", "locked_door", "secret_door"
 
 
 class AddRoom(Command, tag="add_room"):
@@ -91,50 +94,53 @@ def _outline_of(board: Board, index: int) -> Outline:
     return board.rooms[index].outline
 
 
-def overlapping_rooms(board: Board, cells: CellSet) -> list[int]:
-    near = (n for n, room in enumerate(board.rooms) if cells.is_near(room.outline.window))
-    return [n for n in near if cells.holds(*board.rooms[n].cells.indices).any()]
-
-
 def reshape_room(board: Board, edit: Edit, index: int, outline: Outline) -> None:
     """Its doors go with its walls, and every way into it still leads there."""
     room, is_rock = board.rooms[index], is_cut_from_rock(board)
     before, after = CellSet(room.cells), CellSet(outline.cells)
     gained = CellSet([cell for cell in after if cell not in before])
+    lost = CellSet([cell for cell in before if cell not in after])
     if set(overlapping_rooms(board, gained)) - {index}:
         raise InputError("That would overlap another room. Leave a wall between them.")
-    exits = digging.exits_of(board, before)
-    doors = {
-        cell: board._crop_contents(CellSet(cell).window)
-        for cell, _ in exits
-        if is_tagged(board, cell, "door")
+    exits = {
+        (cell, side): board._crop_contents(CellSet(cell).window)
+        for cell, side in digging.exits_of(board, before)
+        if cell in after or not after.among(digging.straight_neighbors(board.grid, cell))
     }
-    looks = [
-        name
-        for name in (markers.ROUGH, markers.DARK)
-        if board.has_attribute(name)[room.cells.indices].all()
-    ]
-    edit._change_room(index, outline=outline)
-    digging.fill_in(
-        board, edit, CellSet([cell for cell in before if cell not in after]), is_rock=is_rock
-    )
-    digging.dig_floor(board, edit, gained, after)
-    for name in looks:
-        edit.set_attribute(name, gained.cells, board.attribute(name)[room.cells[0]].item())
-    for cell, side in exits:
-        if cell not in after and any(
-            other in after for other in digging.straight_neighbors(board.grid, cell)
-        ):
-            continue
-        doorway = _doorway_in_line(board, cell, side, after)
-        if cell not in after:
-            nearest = min(after, key=lambda other: board.grid.distance(other, cell))
-            digging.dig_corridor(board, edit, cell, doorway or nearest)
-        if doorway and cell in doors and not is_tagged(board, doorway, "wall"):
-            paint(board, edit, OPEN, Cells([cell, doorway]))
-            if cell not in after:
-                paint(board, edit, CORRIDOR, Cells(cell))
-            edit.paste(doors[cell], doorway, over=True)
+    with keeping_secret(board, edit, index):
+        edit._change_room(index, outline=outline)
+        digging.fill_in(board, edit, lost, is_rock=is_rock)
+        digging.dig_floor(board, edit, gained, after)
+        for name in (markers.ROUGH, markers.DARK):
+            if has_numbers(board, name) and board.attribute(name)[room.cells.indices].all():
+                edit.set_attribute(name, gained.cells, True)
+        for (cell, side), held in exits.items():
+            _move_exit(board, edit, cell, side, held, after)
+
+
+def _move_exit(board: Board, edit: Edit, cell: Cell, side: int, held: Board, room: CellSet) -> None:
+    """To the wall of a room that swallowed it or left it behind. `held` is what it had."""
+    doorway = _doorway_in_line(board, cell, side, room)
+    if cell not in room:
+        nearest = min(room, key=lambda other: board.grid.distance(other, cell))
+        digging.dig_corridor(board, edit, cell, doorway or nearest, keeps_apart=False)
+    if not (is_tagged(held, (0, 0), "door") or markers.SECRET in held.attribute_names):
+        return
+    if doorway is None or is_tagged(board, doorway, "wall"):
+        if cell in room:
+            raise InputError("That would leave a door of this room with no wall. Drag it less far.")
+        return
+    clear_attributes(board, edit, [markers.SECRET], Cells(cell))
+    paint(board, edit, OPEN, Cells([cell, doorway]))
+    if cell not in room:
+        paint(board, edit, CORRIDOR, Cells(cell))
+    for name in held.layers():
+        edit.paint(name, doorway)
+    for name in filter(markers.is_lock, held.markers):
+        edit.unmark(name, cell)
+        edit.mark(name, doorway)
+    if markers.SECRET in held.attribute_names:
+        edit.set_attribute(markers.SECRET, doorway, held.attribute(markers.SECRET).item())
 
 
 def _doorway_in_line(board: Board, cell: Cell, outward: int, room: CellSet) -> Cell | None:
@@ -161,7 +167,7 @@ class DigCorridor(Command, tag="dig_corridor"):
             first, last = (
                 digging.snapped_to_floor(board, *ends) for ends in ((first, last), (last, first))
             )
-        digging.dig_corridor(board, edit, first, last)
+        digging.dig_corridor(board, edit, first, last, keeps_apart=False)
 
 
 class SetDoor(Command, tag="set_door"):

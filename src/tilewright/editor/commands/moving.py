@@ -1,5 +1,7 @@
 """Commands that move, paste and delete what is selected."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from tilewright.board.rooms import renumbered
 from tilewright.editor import digging
 from tilewright.editor.commands.base import Command, RowCol
 from tilewright.editor.commands.contents import SINGLE_MARKERS, is_clear_floor, no_room_for
-from tilewright.editor.commands.dungeon import overlapping_rooms
+from tilewright.editor.commands.secrets import keeping_secret
 from tilewright.editor.commands.tiles import follow_tiles, painted_over, turn_tiles
 from tilewright.editor.painting import (
     background,
@@ -20,12 +22,13 @@ from tilewright.editor.painting import (
     is_cut_from_rock,
     is_obstacle,
     is_tagged,
+    overlapping_rooms,
     paint,
     tag_flags,
     terrain_flags,
 )
 from tilewright.editor.selection import Parts, Selection, room_index
-from tilewright.editor.table import revealed_cells
+from tilewright.editor.user_tiles import tilesets_of
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, CellSet, Grid
 from tilewright.grid.transform import Transform
@@ -50,6 +53,8 @@ class Clip(NamedTuple):
     piece: Board
     selection: Selection
     corner: RowCol
+    # What tells the tilesets that its tiles' numbers count in.
+    tilesets: object = None
 
     @classmethod
     def of(cls, board: Board, selection: Selection) -> "Clip":
@@ -70,7 +75,9 @@ class Clip(NamedTuple):
                     renumbered({n: pasting.moved_room(it, shift) for n, it in whole.items()})
                 )
                 pasting.mend_sides(edit, own)
-        return cls(piece, Selection.of(selection.kind, own, selection.name), window[:2])
+        return cls(
+            piece, Selection.of(selection.kind, own, selection.name), window[:2], tilesets_of(board)
+        )
 
     def landing(self, board: Board, placing: Placing) -> Cells:
         """Its cells on a board. Some may be off the map."""
@@ -81,22 +88,19 @@ class Clip(NamedTuple):
         landing = self.landing(board, placing)
         if selection.kind != "area":
             self._make_way(board, edit, CellSet(landing))
-        fog = revealed_cells(board)
-        fog = None if fog is None else fog.copy()  # it stays where it is
-        covered = edit.paste(
-            piece,
-            placing.at,
-            cells=selection.cells.cells,
-            anchor=placing.anchor,
-            turns=placing.turns,
-            mirror=placing.mirror,
-            over=selection.is_thing,
-        )
-        if fog is not None:
-            edit.set_attribute(markers.REVEALED, covered, fog[covered.indices])
+        with _keeping_ground(board, edit, piece, pasting.on_map(board.grid, landing)[0]):
+            covered = edit.paste(
+                piece,
+                placing.at,
+                cells=selection.cells.cells,
+                anchor=placing.anchor,
+                turns=placing.turns,
+                mirror=placing.mirror,
+                over=selection.is_thing,
+            )
         if selection.kind == "room":
             digging.wall_in(board, edit, CellSet(covered), CellSet(covered))
-        if not selection.is_thing:
+        if tile_attributes(piece):
             turn_tiles(board, edit, covered, placing.turns, placing.mirror)
             follow_tiles(board, edit, covered.array[~painted_over(board)[covered.indices]])
         return CellSet(covered)
@@ -117,6 +121,22 @@ class Clip(NamedTuple):
             paint(board, edit, name, cells)
 
 
+def tile_attributes(board: Board) -> list[str]:
+    return [name for name in board.attribute_names if name.startswith(markers.TILE_PREFIXES)]
+
+
+@contextmanager
+def _keeping_ground(board: Board, edit: Edit, piece: Board, cells: Cells) -> Iterator[None]:
+    """The fog stays where it is under a paste, and so do a map's tiles if the piece has none."""
+    kept = {}
+    for name in [markers.REVEALED, *([] if tile_attributes(piece) else tile_attributes(board))]:
+        if (is_set := board.has_attribute(name)[cells.indices]).any():
+            kept[name] = cells.array[is_set], board.attribute(name)[cells.indices][is_set]
+    yield
+    for name, (where, values) in kept.items():
+        edit.set_attribute(name, where, values)
+
+
 def _lift(board: Board, edit: Edit, selection: Selection) -> None:
     """Take a selection off the map."""
     cells = selection.cells
@@ -129,8 +149,7 @@ def _lift(board: Board, edit: Edit, selection: Selection) -> None:
     if selection.kind == "room":
         digging.fill_in(board, edit, cells, is_rock=is_rock)
     clear_attributes(board, edit, (markers.ROUGH, markers.DARK), cells.cells)
-    tiles = [name for name in board.attribute_names if name.startswith(markers.TILE_PREFIXES)]
-    clear_attributes(board, edit, tiles, cells.cells)
+    clear_attributes(board, edit, tile_attributes(board), cells.cells)
     follow_tiles(board, edit, cells.cells)
 
 
@@ -181,32 +200,41 @@ class Move(Command, tag="move"):
             _lift(board, edit, selection)
             clip.put(board, edit, self.placing)
             return
-        moved = pasting.rooms_within(before, selection.cells)
-        ways = []
-        if selection.kind == "room":
-            moved = [room_index(board, selection)]
-            ways = _close_exits(board, edit, selection)
-        else:
+        if selection.kind == "area":
+            moved = pasting.rooms_within(before, selection.cells)
             _lift(board, edit, selection)
-        covered = clip.put(board, edit, self.placing)
-        for cell, end in ways:
-            self._reconnect(board, edit, clip, cell, end, covered)
-        _restore_numbers(board, edit, before, moved)
+            clip.put(board, edit, self.placing)
+            _restore_numbers(board, edit, before, moved)
+            return
+        with keeping_secret(board, edit, index := room_index(board, selection)):
+            ways = _close_exits(board, edit, selection)
+            covered = clip.put(board, edit, self.placing)
+            for cell, end in ways:
+                self._reconnect(board, edit, clip, cell, end, covered)
+            if len(board.rooms) != len(before):
+                raise InputError("Another room lies within this one. Select both with a box.")
+            _restore_numbers(board, edit, before, [index])
 
     def _reconnect(
         self, board: Board, edit: Edit, clip: Clip, exit_cell: Cell, end: Cell | None, room: CellSet
     ) -> None:
         grid, old = board.grid, Cell(*np.subtract(exit_cell, clip.corner).tolist())
         (doorway,) = self.placing.transform(clip.piece.grid, grid).cells(Cells(old))
-        if end is not None and end in room:
+        is_reached = end is not None and end in room
+        has_wall = doorway in grid and not overlapping_rooms(board, CellSet(doorway))
+        if (is_reached or not has_wall) and is_tagged(clip.piece, old, "secret", "locked"):
+            raise InputError(
+                "Its secret or locked door would have no wall there. Move it less far."
+            )
+        if is_reached:
             return
-        if doorway not in grid:
-            doorway = min(room, key=lambda cell: grid.distance(cell, end or cell))
         if end is not None:
-            digging.dig_corridor(board, edit, doorway, end)
-        is_free = doorway not in digging.room_cells(board, CellSet(doorway).window)
-        if is_free and is_tagged(clip.piece, old, "door"):
-            edit.paste(clip.piece, doorway, cells=[old], anchor=old)
+            nearest = min(room, key=lambda cell: grid.distance(cell, end))
+            start = doorway if doorway in grid else nearest
+            digging.dig_corridor(board, edit, start, end, keeps_apart=True)
+        if has_wall and is_tagged(clip.piece, old, "door"):
+            with _keeping_ground(board, edit, clip.piece, Cells(doorway)):
+                edit.paste(clip.piece, doorway, cells=[old], anchor=old)
 
 
 def _restore_numbers(board: Board, edit: Edit, before: tuple[Room, ...], moved: list[int]) -> None:

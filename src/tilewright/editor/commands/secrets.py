@@ -1,16 +1,19 @@
 """The one switch that keeps anything from the players, or shows it to them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from tilewright.board import OPEN, Board, Edit, markers
 from tilewright.board.nearby import block_of
 from tilewright.board.secrets import secret_cells
 from tilewright.editor import digging
 from tilewright.editor.commands.base import Command
 from tilewright.editor.commands.contents import change_place
-from tilewright.editor.commands.dungeon import DOOR, LOCKED_DOOR, SECRET_DOOR
+from tilewright.editor.digging import DOOR, LOCKED_DOOR, SECRET_DOOR
 from tilewright.editor.painting import clear_attributes, is_tagged, paint, tag_flags
 from tilewright.editor.selection import Selection, place_of
 from tilewright.errors import InputError
-from tilewright.grid import Cell, Cells
+from tilewright.grid import Cell, Cells, CellSet
 from tilewright.scene.players import is_public_marker
 
 
@@ -46,10 +49,7 @@ class SetSecret(Command, tag="set_secret"):
 
     def apply(self, board: Board, edit: Edit) -> None:
         selection, cells = self.selection, _cells_to_hide(board, self.selection)
-        has_start = any(
-            board.markers.get(name, ()) and selection.cells.among(set(board.markers[name]))
-            for name in markers.START_MARKERS[:1]
-        )
+        has_start = selection.cells.among(board.markers.get(markers.START_MARKERS[0], ()))
         if self.is_secret and has_start and selection.kind in ("room", "marker"):
             raise InputError("The players come in here, so it cannot be secret. Move the start.")
         if selection.kind in ("town", "place"):
@@ -75,3 +75,17 @@ class SetSecret(Command, tag="set_secret"):
             and board.attribute(markers.SECRET).dtype == object
         )
         edit.set_attribute(markers.SECRET, cells.array[~is_door], "true" if is_text else True)
+
+
+@contextmanager
+def keeping_secret(board: Board, edit: Edit, index: int) -> Iterator[None]:
+    """A secret room stays secret, whatever ways into it the block opens."""
+
+    def room() -> Selection:
+        return Selection.of("room", CellSet(board.rooms[index].cells))
+
+    has_start = room().cells.among(board.markers.get(markers.START_MARKERS[0], ()))
+    was_secret = is_secret(board, room()) and not has_start
+    yield
+    if was_secret:
+        SetSecret(room(), True).apply(board, edit)

@@ -8,21 +8,33 @@ import numpy as np
 from tilewright.board import IMPASSABLE, Board, Edit, Terrain, markers
 from tilewright.board.pasting import Rim, set_sides
 from tilewright.editor.commands.base import Command, RowCol, SomeCells
-from tilewright.editor.painting import clear, erase_terrain, paint, remove_towns
+from tilewright.editor.painting import (
+    clear,
+    clear_attributes,
+    erase_terrain,
+    flood,
+    paint,
+    remove_towns,
+    replace_terrain,
+)
 from tilewright.errors import InputError, require_choice
 from tilewright.grid import Cells, CellSet
-from tilewright.routing import Movement, Router
 
 
 class Paint(Command, tag="paint"):
-    """Floor that `is_rough` gets the walls of a cave."""
+    """Floor that `is_rough` gets the walls of a cave.
+
+    In the journals that 0.1.0 left, it `keeps_contents`, such as markers and rooms, under a wall.
+    """
 
     terrain: str
     cells: SomeCells
     is_rough: bool = False
+    keeps_contents: bool = True
 
     def apply(self, board: Board, edit: Edit) -> None:
-        paint(board, edit, self.terrain, cells := board._addresses.cells(Cells(self.cells)))
+        cells = board._addresses.cells(Cells(self.cells))
+        (replace_terrain if self.keeps_contents else paint)(board, edit, self.terrain, cells)
         if self.is_rough:
             edit.set_attribute(markers.ROUGH, cells, True)
 
@@ -32,15 +44,15 @@ class Fill(Command, tag="fill"):
 
     terrain: str
     cell: RowCol
+    keeps_contents: bool = True
 
     def apply(self, board: Board, edit: Edit) -> None:
-        start, is_alike, grid = board.cell(self.cell), np.ones(board.shape, bool), board.grid
+        start, is_alike = board.cell(self.cell), np.ones(board.shape, bool)
         for name, masks in board.layers().items():
             if board.terrains[name].kind == "area":
                 is_alike &= (masks != 0) == bool(masks[start])
-        router = Router(is_alike, Movement(diagonals="never"), layout=grid.layout, wrap=grid.wrap)
-        regions = router.regions()
-        paint(board, edit, self.terrain, Cells(np.argwhere(regions == regions[start])))
+        cells = flood(board.grid, is_alike, start)
+        (replace_terrain if self.keeps_contents else paint)(board, edit, self.terrain, cells)
 
 
 class Erase(Command, tag="erase"):
@@ -115,6 +127,28 @@ class SetMask(Command, tag="set_mask"):
             edit.set_mask(self.terrain, self.cell, self.mask)
         else:
             edit.erase(self.terrain, self.cell)
+
+
+class SetGround(Command, tag="set_ground"):
+    """Each terrain's `masks` and each attribute's `values` on the cells, from a generator."""
+
+    cells: SomeCells
+    masks: dict[str, list[int]]
+    values: dict[str, list[int | float]]
+
+    def apply(self, board: Board, edit: Edit) -> None:
+        cells = Cells(self.cells)
+        for name, listed in self.masks.items():
+            masks = np.array(listed)
+            edit.erase(name, cells)
+            if board.terrains[name].kind == "area":
+                edit.paint(name, cells.array[masks != 0])
+                continue
+            for mask in np.unique(masks[masks != 0]).tolist():
+                edit.set_mask(name, cells.array[masks == mask], mask)
+        for name, values in self.values.items():
+            edit.set_attribute(name, cells, values)
+        clear_attributes(board, edit, (markers.RANGE_NAME, markers.FOREST_NAME), cells)
 
 
 class DefineTerrain(Command, tag="define_terrain"):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
 from tilewright.editor.commands.base import Command, RowCol, SomeCells
+from tilewright.editor.painting import flood
 from tilewright.editor.tile_terrain import update_terrain
 from tilewright.editor.user_tiles import (
     ERASER,
@@ -20,7 +21,6 @@ from tilewright.errors import InputError, quote
 from tilewright.grid import CellsLike
 from tilewright.io.tiled import gids, wang
 from tilewright.io.tiled.layers import read_gids, write_gids
-from tilewright.routing import Movement, Router
 
 
 class PaintTiles(Command, tag="paint_tiles"):
@@ -55,9 +55,7 @@ class FillTiles(Command, tag="fill_tiles"):
             if brush := tiles.wang_brushes.get(self.brush):
                 kinds = [brush.tiles.colors_of(gid) or gid for gid in used.tolist()]
             is_alike = np.array([kind == kinds[keys[start]] for kind in kinds])[keys]
-            router = Router(is_alike, Movement(diagonals="never"), layout=board.grid.layout)
-            regions = router.regions()
-            cells = np.argwhere(regions == regions[start]) + tiles.offsets[layer]
+            cells = flood(board.grid, is_alike, start).array + tiles.offsets[layer]
             _paint(board, edit, self.brush, layer, cells)
 
 

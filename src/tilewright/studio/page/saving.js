@@ -131,6 +131,10 @@ button("save").onclick = () => {
   if (state?.hasFile) send("save", { name: state.name });
   else askName("Save");
 };
+button("save-as").onclick = () => {
+  commitTyping();
+  askName("Save");
+};
 button("export").onclick = () => {
   commitTyping();
   askName("Export");
