@@ -143,3 +143,21 @@ def test_an_export_is_previewed_with_its_options_and_what_it_leaves_out(launch, 
     page.keyboard.press("Tab")
     expect(page.locator("#preview-words .is-error")).to_have_text(re.compile(r"^Scale.* 0"))
     assert [path.name for path in folder.glob("[!.]*")] == ["field.twmap"]
+
+
+def test_a_note_that_is_being_typed_outlives_a_reload_and_is_one_undo_step(launch, visit):
+    page = (user := visit(launch())).page
+    page.keyboard.press("2")
+    user.use("place", (2, 2))
+    user.save()
+    page.click("#selected-thing [name=note]")
+    page.keyboard.type("A lich ")
+    user.sees("#name", "Not saved")
+    page.keyboard.type("sleeps here.")
+    page.reload()
+    user.settle()
+    page.keyboard.press("2")
+    user.use("select", (2, 2))
+    expect(page.locator("#selected-thing [name=note]")).to_have_value("A lich sleeps here.")
+    page.keyboard.press("Control+z")
+    expect(page.locator("#name")).to_have_text("field.twmap")

@@ -268,3 +268,44 @@ def test_a_secret_goes_with_the_goal_and_stays_with_a_passage(two_rooms):
     session.use("furniture", passage, choice="web")
     session.use("furniture", passage, choice="web")
     assert session.board.tile(passage).attributes == {"secret": True}
+
+
+def test_a_room_that_is_made_secret_first_stays_so_as_it_grows_and_gains_ways_in(tmp_path):
+    session = Session(tmp_path, blank(14, 20, fill="wall"))
+    session.use("room", (1, 1), (10, 4))
+    session.use("marker", (1, 1), marker="start")
+    session.use("room", (2, 12), (5, 15))
+    session.act("hide")
+    for change in (
+        lambda: session.move((5, 13), (9, 13), walls=[2]),
+        lambda: session.use("corridor", (8, 3), (8, 13)),
+        lambda: session.use("corridor", (3, 3), (3, 13)),
+        lambda: session.use("room", (5, 13), (6, 6)),
+        lambda: session.use("door", (5, 5), choice="door"),
+    ):
+        change()
+        assert tw.players_version(session.board).masks("wall")[:, 5:].all()
+    session.select((4, 14))
+    session.act("show")
+    assert not tw.players_version(session.board).masks("wall")[4, 14]
+
+
+@pytest.mark.parametrize("layout", ["odd-r", "even-q"])
+def test_a_door_fits_anywhere_along_a_passage_of_hexes(tmp_path, layout):
+    session = Session(tmp_path, blank(19, 23, layout, "wall"))
+    session.use("room", (2, 2), (6, 7))
+    session.use("room", (11, 14), (16, 20))
+    session.use("corridor", (4, 5), (13, 16))
+    for cell in doors_of(session.board, "corridor")[1:-1]:
+        session.use("door", cell, choice="door")
+        assert doors_of(session.board) == [cell]
+        session.send("undo")
+
+
+def test_furniture_stays_in_view_among_woods_and_in_any_style(tmp_path):
+    session = Session(tmp_path, blank(9, 9))
+    session.use("furniture", (1, 1), choice="well")
+    session.use("rectangle", (3, 0), (8, 8), terrain="forest")
+    assert usual_style(session.board) == "ink"
+    session.send("view", box=[0, 0, 288, 288], zoom=1, style="plain")
+    assert session.frame("markers")["markers"] == [{"name": "well", "center": (48, 48)}]

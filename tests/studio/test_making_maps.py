@@ -239,6 +239,11 @@ def test_an_evening_at_the_table(launch, visit, reopen, folder):
     user.save()
     expect(players.locator("#map")).to_have_attribute("aria-busy", "false")
     assert players.locator("#map").screenshot() != covered
+    page.keyboard.press("Control+o")
+    page.get_by_role("button", name="field.twmap").click()
+    expect(players.locator("#held")).to_be_visible()
+    page.get_by_role("button", name="Show this map in their window").click()
+    expect(players.locator("#held")).to_be_hidden()
     players.close()
 
     page = (user := reopen(server, "crypt.twmap")).page

@@ -222,3 +222,15 @@ def test_undo_outlives_two_restarts(tmp_path):
     session.send("undo")
     session.send("undo")
     assert (session.board.layers(), session.document.is_unsaved) == ({}, False)
+
+
+def test_unsaved_work_on_a_file_is_found_though_the_studio_began_on_another(tmp_path):
+    session = Session(tmp_path, tw.Board(tw.Grid(5, 7)))
+    tw.save(session.board, path := tmp_path / "tomb.twmap")
+    document = session.document
+    document.mark_saved(session.studio.folder.origin_of(path), document.board_id, document.revision)
+    session.use("brush", (1, 1), terrain="water")
+    session.studio.close()
+    again = Session(tmp_path, name="tomb.twmap")
+    assert (again.board, again.document.can_undo) == (session.board, True)
+    assert Session(tmp_path).board == tw.Board(tw.Grid(5, 7))

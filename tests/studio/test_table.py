@@ -97,3 +97,22 @@ def test_the_fog_stays_where_it_is_when_cells_are_moved_or_pasted(crypt):
     crypt.move((3, 3), (3, 5))
     crypt.act("paste", (3, 13))
     assert np.array_equal(crypt.board.attribute("revealed"), before)
+
+
+def test_players_see_a_files_own_art_only_if_that_is_allowed_and_never_get_the_file(
+    tmp_path, corpus
+):
+    board = tw.load(next(corpus.glob("tiled/**/desert.tmx")))
+    session, art = Session(tmp_path, board), np.asarray(tw.render(board))
+    assert not np.array_equal(players_pixels(session), art)
+    assert np.array_equal(players_pixels(session, public=["art"]), art)
+    session.use("reveal", (5, 5), size=3)
+    fog = tw.Fog(session.board.attribute("revealed"))
+    shown = players_pixels(session, public=["art"])
+    assert np.array_equal(shown, exported(session.board, fog, public="art"))
+    assert np.array_equal(shown[100:250, 100:250], art[100:250, 100:250])
+    assert len(np.unique(shown[400:].reshape(-1, 3), axis=0)) == 1
+    for name in ("players.twmap", "players.tmx"):
+        tw.save(board, tmp_path / name, for_players=True, public="art")
+        assert b"desert" not in (tmp_path / name).read_bytes()
+    assert not tw.load(tmp_path / "players.twmap").attachments

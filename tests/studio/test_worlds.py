@@ -54,7 +54,7 @@ def test_what_was_typed_goes_to_its_own_place_though_another_was_clicked_since(i
 def test_a_country_lies_on_land_and_is_renamed_whole(island):
     island.use("country", (5, 6), choice="Ur", size=12)
     island.use("country", (5, 6), choice="")
-    island.send("rename_country", old="Ur", new="Kish")
+    island.send("rename_region", attribute="country", old="Ur", new="Kish")
     is_own = island.board.masks("water") == 0
     is_own[5, 6] = False
     assert np.array_equal(island.board.attribute("country") == "Kish", is_own)
@@ -82,3 +82,19 @@ def test_rolling_again_changes_only_the_wild_country_that_is_selected(tmp_path, 
     )
     session.send("undo")
     assert session.board == world
+
+
+def test_a_sea_is_renamed_from_any_of_its_hexes(tmp_path):
+    session = Session(tmp_path, world := tw.generate("world", seed=10, countries=2))
+    cell = tuple(np.argwhere(world.has_attribute("sea_name"))[0].tolist())
+    session.select(cell)
+    old = session.frame("selection")["selection"]["fields"]["sea_name"]
+    session.send("rename_region", attribute="sea_name", old=old, new="The Bitter Sea")
+    renamed = session.board.attribute("sea_name") == "The Bitter Sea"
+    assert np.array_equal(renamed, world.attribute("sea_name") == old)
+
+
+def test_a_deleted_stretch_of_coast_becomes_sea(island):
+    island.select((3, 4), (9, 11))
+    island.act("delete")
+    assert island.board.masks("water")[3:, 4:].all()

@@ -157,6 +157,8 @@ def _scene_to_write(given: Scene, chosen: Format, options: WriteOptions) -> Scen
             f"{'fog' if given.fog else 'sight, which is a fog to players'}."
         )
     scene = scene.under_fog()
+    if scene.is_for_players and not chosen.shows_fog:  # the art that a picture may be drawn with
+        scene.board.attachments = {}
     if scene.is_for_players and not chosen.is_picture:
         scene.board.recipe = None
     return scene

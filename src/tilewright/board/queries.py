@@ -104,11 +104,11 @@ def is_country(board: Board) -> Flags:
 def is_dungeon(board: Board, *, has_rooms: bool = False) -> bool:
     """Whether it has rooms, stairs, corridors, furniture or caves, and more wall than country.
 
-    Furniture on bare floor needs no wall. `has_rooms` is for a board that does not list them.
+    Furniture needs no wall, but on a world of hexes. `has_rooms` is for a board that lists none.
     """
     is_built = has_rooms or board.rooms or {FURNITURE, ROUGH} & set(board.attribute_names)
     if not (is_built or has_tag(board, "stairs").any() or has_tag(board, "corridor").any()):
         return False
     country = is_country(board).sum()
-    is_furnished_floor = FURNITURE in board.attribute_names and not country
+    is_furnished_floor = FURNITURE in board.attribute_names and not (country and board.grid.is_hex)
     return bool(is_furnished_floor or has_tag(board, "wall").sum() > country)

@@ -16,6 +16,7 @@ from tilewright.errors import InputError, Message, message_of
 from tilewright.grid import Grid
 from tilewright.log import collected_notes, log
 from tilewright.scene import Scene
+from tilewright.scene.source_art import find_art_source
 
 if TYPE_CHECKING:
     from tilewright.drawing.picture import Picture
@@ -54,7 +55,9 @@ def lay_out(scene: Scene, options: PictureOptions) -> "Picture":
 def styles_to_try(scene: Scene) -> tuple[str, ...]:
     """Those that suit a scene that is under its fog. A file's own art may prove unusable."""
     usual = style_for_terrain(scene.board, is_inked=scene.is_dungeon)
-    has_art = prefers_source_art(scene.whole_board or scene.board)
+    board = scene.whole_board or scene.board
+    # The players' board has art only if that was asked for.
+    has_art = bool(find_art_source(board)) if scene.is_for_players else prefers_source_art(board)
     return (SOURCE_ART_STYLE, usual) if has_art else (usual,)
 
 

@@ -32,6 +32,7 @@ class Style(NamedTuple):
     draws_hexes: bool = True
     # Whether it draws a file's own art, which shows no markers and no edits.
     needs_source_art: bool = False
+    draws_furniture: bool = False
     # Whether it has to be given options of its own, and so cannot be chosen by name alone.
     needs_options: bool = False
     # A cell's width at scale 1, if that is the same on every map.
@@ -56,10 +57,12 @@ class Style(NamedTuple):
 
 STYLES = {
     "atlas": Style("atlas:Painter", draws_squares=False, cell_size=HEX_SIZE),
-    "ink": Style("ink:Painter"),
+    "ink": Style("ink:Painter", draws_furniture=True),
     "plain": Style("plain:Painter"),
-    "print": Style("printed:Painter"),
-    "tileset": Style("tileset:Painter", "options:TilesetOptions", needs_options=True),
+    "print": Style("printed:Painter", draws_furniture=True),
+    "tileset": Style(
+        "tileset:Painter", "options:TilesetOptions", draws_furniture=True, needs_options=True
+    ),
     "tiles": Style("tiles:Painter", needs_source_art=True),
     "classic": Style(
         "classic:painter_for", "options:ClassicOptions", draws_squares=False, needs_options=True

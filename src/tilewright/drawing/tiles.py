@@ -19,10 +19,11 @@ from tilewright.drawing.plain import terrain_sprite
 from tilewright.drawing.scan import ScanGeometry, ScanShape, straightened
 from tilewright.drawing.shape import CellShape
 from tilewright.drawing.style import LARGEST_PAINTED, MapPainter
-from tilewright.errors import InputError
+from tilewright.errors import InputError, Option
 from tilewright.grid import Flags, Geometry, Window
 from tilewright.scene import Scene
 from tilewright.scene.palette import FLOOR
+from tilewright.scene.players import ART
 from tilewright.scene.scene import no_markers
 from tilewright.scene.source_art import Backdrop, PlacedImage, TileImages, find_art_source
 
@@ -44,10 +45,12 @@ class Painter(MapPainter):
 
     def __init__(self, scene: Scene, options: PictureOptions) -> None:
         source = find_art_source(scene.board)
-        if scene.is_for_players:
+        if scene.is_for_players and source is None:
             raise InputError(
                 "A file's own art may show secrets, so the players' version is not drawn in the "
-                "style tiles. Use another style."
+                "style tiles. Use another style, or allow it with ",
+                Option("public", ART),
+                ".",
             )
         if source is None:
             raise InputError(

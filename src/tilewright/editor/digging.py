@@ -57,11 +57,13 @@ def dig_floor(board: Board, edit: Edit, cells: CellSet, inside: CellSet) -> None
 
 
 def wall_in(board: Board, edit: Edit, cells: CellSet, inside: CellSet) -> None:
-    """In rock there is nothing to do. In the open, corridors, doors and rooms stay."""
+    """In rock there is nothing to do. In the open, corridors, roads, doors and rooms stay."""
     if not cells or is_cut_from_rock(board):
         return
     around = _around(board.grid, cells)
-    is_spared = terrain_flags(board, around, lambda each: "country" not in each.tags)
+    is_spared = terrain_flags(
+        board, around, lambda each: "country" not in each.tags or "track" in each.tags
+    )
     is_spared |= inside.holds(*around.indices)
     is_spared |= room_cells(board, cells.window.grown(1)).holds(*around.indices)
     paint(board, edit, WALL, Cells(around.array[~is_spared]))
@@ -135,7 +137,7 @@ def dig_corridor(board: Board, edit: Edit, first: Cell, last: Cell, *, keeps_apa
     is_dug = terrain_flags(board, path, is_obstacle)
     if not is_cut_from_rock(board):
         is_dug |= ~room_cells(board, CellSet(path).window).holds(*path.indices)
-        is_dug &= ~tag_flags(board, path, "passage", "built")
+        is_dug &= ~tag_flags(board, path, "passage", "built", "track")
     dug = Cells(path.array[is_dug])
     paint(board, edit, OPEN, dug)
     paint(board, edit, CORRIDOR, dug)
@@ -201,6 +203,10 @@ def _doorways(board: Board, cell: Cell) -> Iterator[list[Cell]]:
     def is_wall(other: Cell | None) -> bool:
         return other is None or is_tagged(board, other, "wall")
 
+    is_open = [not is_wall(grid._across(cell, side)) for side in sides]
+    # A passage of hexes zigzags, so any hex between two separate openings will do.
+    if grid.is_hex and sum(is_open[n] and not is_open[n - 1] for n in range(len(sides))) > 1:
+        yield [cell]
     for turn in range(half):
         span = [cell]
         for side in sides[turn], sides[turn + half]:
@@ -217,5 +223,5 @@ def _doorways(board: Board, cell: Cell) -> Iterator[list[Cell]]:
             for each in span
             for flank in flanks
         )
-        if leads_through and (len(span) == 1 or not is_wall(cell)):
+        if leads_through and len(span) <= (1 if is_wall(cell) else WIDEST_DOORWAY):
             yield span

@@ -325,7 +325,9 @@ def _first_board(folder: Folder, options: ReadOptions) -> tuple[Board, Origin]:
 
 def _recover(journal: Journal, notes: list[str]) -> Document | None:
     try:
-        work = journal.unsaved_work()
+        if (work := journal.unsaved_work()) is None:
+            journal.take_over()
+            work = journal.unsaved_work()
     except InputError as error:
         kept = journal.set_aside()
         notes.append(f"Unsaved work could not be recovered ({error}). It is kept in {kept}.")

@@ -5,6 +5,7 @@ The journal's first line is a `Header`, and every other a `JournalEntry`, as JSO
 
 import json
 import secrets
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, NamedTuple, TypeVar
@@ -89,22 +90,47 @@ class Journal:
         with suppress(OSError):
             Path(self._lock.lock_file).unlink()
 
-    def others_unsaved(self) -> list[str]:
-        """The maps of the other journals in this folder that hold unsaved work."""
-        found = []
+    def _others(self) -> Iterator[tuple[Path, Header]]:
+        """The other journals in this folder that hold unsaved work."""
         for path in sorted(set(self._path.parent.glob("*.journal")) - {self._path}):
             with suppress(InputError):
                 header, lines = _read(path)
                 if _is_unsaved(header, lines):
-                    found.append(header.launched_on)
-        return found
+                    yield path, header
+
+    def others_unsaved(self) -> list[str]:
+        """The maps that open those."""
+        return [header.origin.name or header.launched_on for _, header in self._others()]
+
+    def take_over(self) -> None:
+        """Make work on this map its own, if a studio that was launched otherwise left some."""
+        for path, header in self._others():
+            if not self._launched_on or header.origin.name != self._launched_on:
+                continue
+            lock = filelock.FileLock(path.with_suffix(".lock"), 0)
+            with suppress(filelock.Timeout, OSError), lock:
+                old = path.with_name(header.snapshot)
+                snapshot = self._new_snapshot()
+                own = msgspec.structs.replace(
+                    header, launched_on=self._launched_on, snapshot=snapshot.name
+                )
+                lines = files.read_bytes(path).partition(b"\n")[2]
+                files.write_all(
+                    {snapshot: files.read_bytes(old), self._path: _as_line(own) + lines}
+                )
+                for each in (path, old, Path(lock.lock_file)):
+                    each.unlink()
+                return
+
+    def _new_snapshot(self) -> Path:
+        return self._path.with_name(f"{self._stem}-{secrets.token_hex(4)}.twmap")
 
     def _snapshots(self) -> list[Path]:
         return list(self._path.parent.glob(f"{self._stem}-*.twmap"))
 
     def restart(self, board: Board, origin: Origin, *, is_unsaved: bool) -> None:
         """The new snapshot has a new name, so the journal never names one that it does not fit."""
-        snapshot = self._path.with_name(f"{self._stem}-{secrets.token_hex(4)}.twmap")
+        snapshot = self._new_snapshot()
         header = Header(VERSION, self._launched_on, snapshot.name, origin, is_unsaved)
         files.write_all({snapshot: twmap.to_bytes(board), self._path: _as_line(header)})
         for older in set(self._snapshots()) - {snapshot}:

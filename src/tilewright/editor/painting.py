@@ -22,6 +22,8 @@ OF_THE_GROUND = (
     *(markers.HEIGHT, markers.MOISTURE, markers.TEMPERATURE, markers.COUNTRY),
     *(markers.ROUGH, markers.DARK, markers.REVEALED),
 )
+# A hole becomes rock or sea if more than this share of its rim is. New land would join coasts.
+ROCK_AROUND, SEA_AROUND = 1 / 2, 1 / 4
 
 
 def terrain_flags(board: Board, cells: Cells, is_wanted: Callable[[Terrain], object]) -> Flags:
@@ -99,6 +101,8 @@ def erase_terrain(board: Board, edit: Edit, terrain: Terrain, cells: Cells) -> N
         pasting.set_sides(edit, terrain, inward.where(inward.has_side(masks)), is_set=False)
     if (has_it := masks[cells.indices] != 0).any():
         edit.erase(terrain.name, cells.array[has_it])
+        if terrain.kind == "area" and any(terrain.name in it.joins for it, _ in board._planes()):
+            pasting.mend_rim(edit, CellSet(cells.array[has_it]))  # a river's mouth
 
 
 def clear(board: Board, edit: Edit, cells: CellSet, terrain: str = OPEN) -> None:
@@ -165,7 +169,8 @@ def background(board: Board, cells: CellSet) -> str:
     if not around:
         return WALL if is_cut_from_rock(board) else OPEN
     for name in board.layers(cells.window.grown(1).within(board.grid.window)):
-        is_common = (board.masks(name)[around.indices] != 0).mean() > 1 / 2
-        if is_common and is_obstacle(board.terrains[name]):
+        share = (board.masks(name)[around.indices] != 0).mean()
+        least = SEA_AROUND if "water" in board.terrains[name].tags else ROCK_AROUND
+        if share > least and is_obstacle(board.terrains[name]):
             return name
     return OPEN

@@ -195,7 +195,7 @@ class Selector:
 
     # Its own settings
 
-    def describe(self, selection: Selection, **fields: Any) -> Selection:
+    def describe(self, selection: Selection, stroke: str, **fields: Any) -> Selection:
         """It need not be the present one, as a click elsewhere is what ends the typing.
 
         Returns it under any new name.
@@ -203,7 +203,7 @@ class Selector:
         was_selected = selection == self.selection
         if not exists(self._board, selection):
             raise InputError(f"That {selection.kind} is no longer there.")
-        self._document.execute([Describe(selection, **fields)])
+        self._document.execute([Describe(selection, **fields)], stroke)
         renamed = replace(selection, name=selection.name and (fields["name"] or selection.name))
         if was_selected:
             self._select(renamed)

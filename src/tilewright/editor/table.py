@@ -14,6 +14,7 @@ from tilewright.grid import Cell, CellSet, Flags
 from tilewright.scene import Scene
 from tilewright.scene.fog import Fog
 from tilewright.scene.players import (
+    ART,
     DISGUISES,
     NOTES,
     PUBLIC_ATTRIBUTES,
@@ -21,6 +22,7 @@ from tilewright.scene.players import (
     is_public_marker,
     players_view,
 )
+from tilewright.scene.source_art import public_art
 from tilewright.sight import visible
 
 USUAL_SIGHT = 8
@@ -72,8 +74,8 @@ def choices_to_show(board: Board) -> list[str]:
     marked = {name for name in board.markers if not is_public_marker(name)}
     written = {name for name in board.attribute_names if not name.startswith(markers.TILE_PREFIXES)}
     named = (marked | written.difference(PUBLIC_ATTRIBUTES)).difference(NEVER_OFFERED)
-    has = {ROOMS: board.rooms, NOTES: board.rooms or board.places}
-    return list(dict.fromkeys([*disguised, *filter(has.get, has), *sorted(named)]))
+    has = {ART: public_art(board), ROOMS: board.rooms, NOTES: board.rooms or board.places}
+    return list(dict.fromkeys([*filter(has.get, has), *disguised, *sorted(named)]))
 
 
 def public_names(board: Board, chosen: Iterable[str]) -> list[str]:

@@ -69,9 +69,9 @@ PUBLIC_ATTRIBUTES = (
     *FEATURES,
     *markers.MAP_TEXTS,
 )
-ROOMS, NOTES = "rooms", "notes"
+ROOMS, NOTES, ART = "rooms", "notes", "art"
 # These may be made public even for a level that happens to have none.
-ALWAYS_KNOWN = (ROOMS, NOTES, *markers.FINDS)
+ALWAYS_KNOWN = (ROOMS, NOTES, ART, *markers.FINDS)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from tilewright.board import Board, Room
+from tilewright.board import Attachment, Board, Room
 from tilewright.board.excerpt import Excerpt
 from tilewright.board.markers import (
     BASE_MARKER,
@@ -35,7 +35,8 @@ from tilewright.scene.fog import Fog, Visibility, known_board
 from tilewright.scene.geography import Regions, country_tint, regions_on
 from tilewright.scene.heat import Heat
 from tilewright.scene.leaks import check_results_are_public
-from tilewright.scene.players import players_view
+from tilewright.scene.players import ART, players_view
+from tilewright.scene.source_art import public_art
 from tilewright.scene.tint import UNKNOWN, Tint
 from tilewright.sight import Sight
 
@@ -164,11 +165,14 @@ class Scene:
         """
         if self.is_for_players:
             return self
+        public = [public] if isinstance(public, str) else list(public)
         in_use, recipe, fog = self._cells_of_results(), self.board.recipe, self.fog
         # A dead end that the players have seen stays, though it leads only to a secret door.
         is_kept = in_use if fog is None else in_use | fog.is_known
         view = players_view(self.board, public, in_use=is_kept)
         check_results_are_public(self, view, in_use)
+        if ART in public and isinstance(art := public_art(self.board), Attachment):
+            view.board.attachments[art.format] = art
         if recipe is not None:
             levels = {key: recipe.options[key] for key in LEVEL_OPTIONS if key in recipe.options}
             view.board.recipe = recipe._replace(seed=0, options=levels)

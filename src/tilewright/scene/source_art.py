@@ -156,6 +156,13 @@ def differing_in(
     return differs
 
 
+def public_art(board: Board) -> ArtSource | None:
+    """For the players' version of a board: without the secrets that its format can tell."""
+    source = find_art_source(board)
+    public = source and source.without_secrets()
+    return public and public.with_tiles_of(board)
+
+
 def has_same_terrain(first: Board, second: Board) -> bool:
     ours, theirs = first.layers(), second.layers()
     return ours.keys() == theirs.keys() and all(

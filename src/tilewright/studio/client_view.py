@@ -248,9 +248,9 @@ class ClientView:
         rooms = document.board.rooms if tool == "room" else ()
         if self._needs("rooms", rooms):
             return serializers.rooms_frame(rooms, shape)
-        is_unmarked = STYLES[self._tiles.style].needs_source_art
-        if self._needs("markers", is_unmarked and document.revision + 1):
-            return serializers.markers_frame(document.board if is_unmarked else None, shape)
+        style = STYLES[self._tiles.style]
+        if self._needs("markers", style, None if style.draws_furniture else document.revision):
+            return serializers.markers_frame(document.board, style, shape)
         return None
 
     def _results_frame(self) -> Frame | None:

@@ -80,10 +80,8 @@ class EditHandler:
             case messages.SetTitle():
                 texts = (message.title, message.subtitle, message.scale)
                 return contents.SetTitle(*(text.strip() for text in texts))
-            case messages.RenameCountry() if not message.new.strip():
-                raise InputError("A country needs a name.")
-            case messages.RenameCountry():
-                return contents.RenameCountry(message.old, message.new.strip())
+            case messages.RenameRegion():
+                return contents.RenameRegion(message.attribute, message.old, message.new.strip())
             case messages.SetFog():
                 return fog.SetFog(message.is_on)
         assert isinstance(message, messages.DefineTerrain)
@@ -159,7 +157,7 @@ class EditHandler:
         if (selection := self._selections.get(message.id)) is None:
             raise InputError("That is no longer selected. Select it again.")
         fields = structs.asdict(message)
-        del fields["id"], fields["board_id"]
+        del fields["id"], fields["board_id"], fields["stroke"]
         fields["name"] = message.name and message.name.strip()
         # Its form keeps its number when a new name makes it another selection.
-        self._selections[message.id] = self.selector.describe(selection, **fields)
+        self._selections[message.id] = self.selector.describe(selection, message.stroke, **fields)

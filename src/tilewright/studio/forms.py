@@ -1,5 +1,6 @@
 """What the page's forms offer, from the registries, and messages in the terms of those forms."""
 
+import re
 from collections.abc import Callable, Container
 from dataclasses import fields
 from typing import get_args, get_type_hints
@@ -33,6 +34,12 @@ LABELS = {
     "borders": "Countries' borders",
     "inch": "One inch to a cell",
     "live": "Recompute the wave",
+}
+# The library's advice that the page has no control for, and what to do there instead.
+ADVICE = {
+    r"(Find|Trace) it on the players' version.*": "Under Route, choose the movement Walker, and "
+    "ends that the players can see. Or export without the route, or not for the players.",
+    r"Put the marker 'start' there": "With the Marker tool, put the Start there",
 }
 
 
@@ -119,7 +126,10 @@ def for_page(text: str) -> str:
         label = _label(option.name)
         return label if option.value in (None, True) else f"{label} “{option.value}”"
 
-    return Message(text).worded(as_field)
+    worded = Message(text).worded(as_field)
+    for pattern, advice in ADVICE.items():
+        worded = re.sub(pattern, advice, worded)
+    return worded
 
 
 def answers_to(refusal: InputError) -> Json:

@@ -91,7 +91,8 @@ class DefineTerrain(Edit, tag="define_terrain"):
     is_new: bool = True
 
 
-class RenameCountry(Edit, tag="rename_country"):
+class RenameRegion(Edit, tag="rename_region"):
+    attribute: Text
     old: Text
     new: Text
 
@@ -123,9 +124,13 @@ class Act(Edit, tag="act"):
 
 
 class Describe(Edit, tag="describe"):
-    """`id` is that of the selection that the page's form was showing."""
+    """`id` is that of the selection that the page's form was showing.
+
+    What is sent during one spell of typing has one `stroke`, and so is one undo step.
+    """
 
     id: Index
+    stroke: Text = ""
     name: Text | None = None
     note: Annotated[str, Meta(max_length=LONGEST_NOTE)] | None = None
     icon: Text | None = None
@@ -294,7 +299,7 @@ EditMessage = (
     | EnterAttribute
     | SetTitle
     | DefineTerrain
-    | RenameCountry
+    | RenameRegion
     | SetFog
     | Choose
     | MoveSelection

@@ -3,9 +3,12 @@
 import math
 from itertools import islice
 
+import numpy as np
+
 from tilewright.board import OPEN, Board, Room, Terrain, markers
 from tilewright.board.queries import has_numbers, numbered_rooms
 from tilewright.drawing import styles_for
+from tilewright.drawing.registry import Style
 from tilewright.drawing.shape import CellShape
 from tilewright.editor import strokes, table, user_tiles
 from tilewright.editor.commands.contents import as_text
@@ -15,10 +18,12 @@ from tilewright.editor.explorer import Explorer
 from tilewright.editor.painting import is_cut_from_rock
 from tilewright.editor.selection import Selection, place_of, room_index, things_at
 from tilewright.editor.trips import Answer, Trip, saved_moves
-from tilewright.grid import Cell
+from tilewright.errors import count_of
+from tilewright.grid import Cell, Cells
 from tilewright.routing import MOVEMENTS, Router, Wave
 from tilewright.routing.crowds.moves import Gathering, Moves
 from tilewright.scene import captions, palette
+from tilewright.scene.geography import REGION_ATTRIBUTES
 from tilewright.studio.messages import Frame, Json
 
 MAX_ROOMS_AND_MARKERS = 2000
@@ -134,11 +139,14 @@ def rooms_frame(rooms: tuple[Room, ...], shape: CellShape) -> Frame:
     return Frame({"type": "rooms", "outlines": outlines})
 
 
-def markers_frame(board: Board | None, shape: CellShape) -> Frame:
-    """The page draws them itself over a file's own art."""
-    marked = (
-        ((name, cell) for name, cells in board.markers.items() for cell in cells) if board else ()
-    )
+def markers_frame(board: Board, style: Style, shape: CellShape) -> Frame:
+    """The page draws a badge for each marker and piece of furniture that the style leaves out."""
+    marked: list[tuple[str, Cell]] = []
+    if style.needs_source_art:
+        marked += [(name, cell) for name, cells in board.markers.items() for cell in cells]
+    if not style.draws_furniture and markers.FURNITURE in board.attribute_names:
+        cells = Cells(np.argwhere(board.has_attribute(markers.FURNITURE))[:MAX_ROOMS_AND_MARKERS])
+        marked += [(str(board.attribute(markers.FURNITURE)[cell]) or "?", cell) for cell in cells]
     listed = [
         {"name": name, "center": shape.geometry.center(cell)}
         for name, cell in islice(marked, MAX_ROOMS_AND_MARKERS)
@@ -197,7 +205,10 @@ def selection_json(board: Board, selection: Selection, shape: CellShape) -> Json
     if kind in ("room", "town", "place", "marker"):
         fields["name"] = _name_of(board, selection)
     if kind == "area":
-        heading = f"{cells.window.shape[0]} rows × {cells.window.shape[1]} cols"
+        rows, cols = cells.window.shape
+        heading = f"{count_of(rows, 'row')} × {count_of(cols, 'col')}"
+        regions = tile.attributes.keys() & set(REGION_ATTRIBUTES) if len(cells) == 1 else ()
+        fields |= {name: as_text(tile.attributes[name]) for name in regions}
     elif kind == "room":
         room = board.rooms[room_index(board, selection)]
         number = next((n for n, each in enumerate(numbered_rooms(board), 1) if each is room), "")

@@ -93,8 +93,18 @@ class Neighborhood(SubGrid):
     the map's edge, so that the picture is a clean rectangle.
     """
 
-    def __init__(self, board: Board, window: Window, terrains: Iterable[Terrain] = ()) -> None:
-        """`terrains` are those to draw. By default they are all that lie in the window."""
+    def __init__(
+        self,
+        board: Board,
+        window: Window,
+        terrains: Iterable[Terrain] = (),
+        *,
+        has_open_sea: bool = True,
+    ) -> None:
+        """`terrains` are those to draw. By default they are all that lie in the window.
+
+        If it `has_open_sea`, water runs off the map under either edge rule.
+        """
         super().__init__(board.grid, window, MARGIN)
         self._board = board
         whole, (top, left, bottom, right) = board.grid, self.window
@@ -110,7 +120,7 @@ class Neighborhood(SubGrid):
             self._on_board[1] == self._cols
         )
         self._nearest_on_map = (rows - top, cols - left)
-        self._edges_continue = board.edges == "continue"
+        self._edges_continue, self._has_open_sea = board.edges == "continue", has_open_sea
         self._joined: dict[Terrain, Flags] = {}
         # The stored masks of the terrains that are here, and 0 off the map.
         self.masks: dict[Terrain, Masks] = {}
@@ -163,8 +173,7 @@ class Neighborhood(SubGrid):
         return np.where(is_set, self._board.attribute(name)[self._on_board], default)
 
     def _continue_off_map(self, terrain: Terrain, flags: Flags) -> Flags:
-        """Water does so under either edge rule, or a sea would have a beach along the frame."""
-        goes_on = self._edges_continue or "water" in terrain.tags
+        goes_on = self._edges_continue or (self._has_open_sea and "water" in terrain.tags)
         return flags[self._nearest_on_map] if goes_on else flags
 
     # Neighbors
@@ -217,8 +226,15 @@ class Neighborhood(SubGrid):
 class Landscape(Neighborhood):
     """The rules that say where each kind of ground lies, and how the lines meet."""
 
-    def __init__(self, board: Board, window: Window, terrains: Iterable[Terrain] = ()) -> None:
-        super().__init__(board, window, terrains)
+    def __init__(
+        self,
+        board: Board,
+        window: Window,
+        terrains: Iterable[Terrain] = (),
+        *,
+        has_open_sea: bool = True,
+    ) -> None:
+        super().__init__(board, window, terrains, has_open_sea=has_open_sea)
         self.is_wet = self.has_tag("water")
         # Over a gap, a road or a rail is built on planks.
         self.is_gap = self.has_tag("water", "hazard")

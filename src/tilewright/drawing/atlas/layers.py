@@ -306,12 +306,15 @@ def _in_words(*terrains: Terrain) -> str:
 class TileLayers:
     """A window of a map as planes of tiles, each with at most one sprite on a hex.
 
-    The planes are drawn in order, and each from the top of the map down. Unless it `has_settings`,
-    no sprite is fitted to its hex with a `Setting`.
+    The planes are drawn in order, and each from the top of the map down. If it `is_first_version`,
+    it is as the Tiled maps of version 1 have it: with no `Setting`, and a shore along the edge.
     """
 
-    def __init__(self, board: Board, window: Window, *, has_settings: bool = True) -> None:
-        self._land, self._has_settings = Landscape(board, window), has_settings
+    def __init__(self, board: Board, window: Window, *, is_first_version: bool = False) -> None:
+        self._land, self._is_first_version = (
+            Landscape(board, window, has_open_sea=not is_first_version),
+            is_first_version,
+        )
         self._sheets: list[SpriteSheet] = []
         self._planes: list[Tiles] = []
         for layer in layers_for(self._land):
@@ -336,7 +339,7 @@ class TileLayers:
                 self._cull(masks == EVERY_SIDE)
             if variants is None:
                 variants = self._land.variants(sheet, masks)
-            if not self._has_settings:
+            if self._is_first_version:
                 variants = variants % (1 << SETTING_BITS)
             numbers = (len(self._sheets) << VARIANT_BITS | variants) << MASK_BITS
             tiles = np.where(masks != 0, numbers | masks, 0)

@@ -20,9 +20,10 @@ from tilewright.editor.painting import (
     terrain_flags,
 )
 from tilewright.editor.selection import FIXTURE_TAGS, Selection, place_of, room_index
-from tilewright.errors import InputError, quote
+from tilewright.errors import InputError, quote, require_choice
 from tilewright.generators.world.sketch import NUMBER_ATTRIBUTES
 from tilewright.grid import Cells
+from tilewright.scene.geography import REGION_ATTRIBUTES
 
 # Placing one of these moves it, where any other marker may lie on many cells.
 SINGLE_MARKERS = (markers.START_MARKERS[0], markers.GOAL_MARKERS[0], markers.PARTY_MARKER)
@@ -172,16 +173,21 @@ class PaintCountry(Command, tag="paint_country"):
         edit.set_attribute(markers.COUNTRY, cells.array[~is_sea], self.name)
 
 
-class RenameCountry(Command, tag="rename_country"):
+class RenameRegion(Command, tag="rename_region"):
+    """A country, sea, range, forest or river, by its `attribute`. With no new name it has none."""
+
+    attribute: str
     old: str
     new: str
 
     def apply(self, board: Board, edit: Edit) -> None:
-        if markers.COUNTRY in board.attribute_names:
-            is_own = np.asarray(board.attribute(markers.COUNTRY) == self.old)
-            edit.set_attribute(
-                markers.COUNTRY, is_own & board.has_attribute(markers.COUNTRY), self.new
-            )
+        name = self.attribute
+        require_choice("kind of region", name, REGION_ATTRIBUTES)
+        if name in board.attribute_names:
+            is_own = np.asarray(board.attribute(name) == self.old) & board.has_attribute(name)
+            edit.clear_attribute(name, is_own)
+            if self.new:
+                edit.set_attribute(name, is_own, self.new)
 
 
 class Describe(Command, tag="describe"):

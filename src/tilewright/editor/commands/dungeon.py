@@ -1,5 +1,6 @@
 """Commands that build a dungeon: rooms, corridors, doors and locks."""
 
+from collections.abc import Sequence
 from itertools import count
 
 from tilewright.board import OPEN, Board, Edit, Outline, markers
@@ -16,6 +17,7 @@ from tilewright.editor.painting import (
     is_tagged,
     overlapping_rooms,
     paint,
+    tag_flags,
     terrain_flags,
 )
 from tilewright.errors import InputError
@@ -107,11 +109,11 @@ def reshape_room(board: Board, edit: Edit, index: int, outline: Outline) -> None
         for cell, side in digging.exits_of(board, before)
         if cell in after or not after.among(digging.straight_neighbors(board.grid, cell))
     }
-    with keeping_secret(board, edit, index):
+    with keeping_secret(board, edit, [index]):
         edit._change_room(index, outline=outline)
         digging.fill_in(board, edit, lost, is_rock=is_rock)
         digging.dig_floor(board, edit, gained, after)
-        for name in (markers.ROUGH, markers.DARK):
+        for name in (markers.ROUGH, markers.DARK, markers.SECRET):
             if has_numbers(board, name) and board.attribute(name)[room.cells.indices].all():
                 edit.set_attribute(name, gained.cells, True)
         for (cell, side), held in exits.items():
@@ -167,7 +169,12 @@ class DigCorridor(Command, tag="dig_corridor"):
             first, last = (
                 digging.snapped_to_floor(board, *ends) for ends in ((first, last), (last, first))
             )
-        digging.dig_corridor(board, edit, first, last, keeps_apart=False)
+        with keeping_secret(board, edit, _rooms_near(board, [first, last], digging.DETOUR + 1)):
+            digging.dig_corridor(board, edit, first, last, keeps_apart=False)
+
+
+def _rooms_near(board: Board, cells: Sequence[RowCol], reach: int) -> list[int]:
+    return overlapping_rooms(board, CellSet.of_window(CellSet(cells).window.grown(reach)))
 
 
 class SetDoor(Command, tag="set_door"):
@@ -184,8 +191,11 @@ class SetDoor(Command, tag="set_door"):
             for name in board.tile(cell).markers
             if markers.is_lock(name)
         }
-        paint(board, edit, OPEN, cells)
-        paint(board, edit, self.terrain or CORRIDOR, cells)
+        # Changing a door is a choice, but one that breaks through a wall must give no room away.
+        is_new_way = tag_flags(board, cells, "wall").any()
+        with keeping_secret(board, edit, _rooms_near(board, self.cells, 1) if is_new_way else []):
+            paint(board, edit, OPEN, cells)
+            paint(board, edit, self.terrain or CORRIDOR, cells)
         for name in locks:
             if is_tagged(board, cells[0], "locked", "secret"):
                 edit.mark(name, cells)

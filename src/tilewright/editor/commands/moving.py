@@ -206,7 +206,8 @@ class Move(Command, tag="move"):
             clip.put(board, edit, self.placing)
             _restore_numbers(board, edit, before, moved)
             return
-        with keeping_secret(board, edit, index := room_index(board, selection)):
+        index = room_index(board, selection)
+        with keeping_secret(board, edit, [index]):
             ways = _close_exits(board, edit, selection)
             covered = clip.put(board, edit, self.placing)
             for cell, end in ways:

@@ -1,6 +1,6 @@
 """The one switch that keeps anything from the players, or shows it to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from tilewright.board import OPEN, Board, Edit, markers
@@ -25,7 +25,29 @@ def is_secret(board: Board, selection: Selection) -> bool | None:
         return None
     if (place := place_of(board, selection)) and (place.secret or selection.kind == "place"):
         return place.secret
-    cells = _cells_to_hide(board, selection)
+    if _is_entrance(board, selection):
+        return False
+    return _are_secret(board, _cells_to_hide(board, selection)) or _has_secret_floor(
+        board, selection
+    )
+
+
+def _is_entrance(board: Board, selection: Selection) -> bool:
+    """Whether it is the start, or the room that the players come in by."""
+    start = markers.first_of(markers.START_MARKERS, board.markers)
+    if selection.kind != "room":
+        return selection.kind == "marker" and selection.name == start
+    if start is None:
+        return bool(tag_flags(board, selection.cells.cells, "upward").any())
+    return bool(selection.cells.among(board.markers[start]))
+
+
+def _has_secret_floor(board: Board, selection: Selection) -> bool:
+    """A room that had no way in was hidden so."""
+    return selection.kind == "room" and _are_secret(board, selection.cells.cells)
+
+
+def _are_secret(board: Board, cells: Cells) -> bool:
     return bool(cells) and all(_is_secret_cell(board, cell) for cell in cells)
 
 
@@ -49,8 +71,7 @@ class SetSecret(Command, tag="set_secret"):
 
     def apply(self, board: Board, edit: Edit) -> None:
         selection, cells = self.selection, _cells_to_hide(board, self.selection)
-        has_start = selection.cells.among(board.markers.get(markers.START_MARKERS[0], ()))
-        if self.is_secret and has_start and selection.kind in ("room", "marker"):
+        if self.is_secret and _is_entrance(board, selection):
             raise InputError("The players come in here, so it cannot be secret. Move the start.")
         if selection.kind in ("town", "place"):
             change_place(board, edit, selection, secret=self.is_secret)
@@ -59,6 +80,8 @@ class SetSecret(Command, tag="set_secret"):
             return
         if not cells:
             raise InputError("There is only rock there. For a secret door, use the Door tool.")
+        if _has_secret_floor(board, selection):
+            clear_attributes(board, edit, [markers.SECRET], selection.cells.cells)
         is_door = tag_flags(board, cells, "door")
         for cell in Cells(cells.array[is_door]):
             locks = list(filter(markers.is_lock, board.tile(cell).markers))
@@ -78,14 +101,13 @@ class SetSecret(Command, tag="set_secret"):
 
 
 @contextmanager
-def keeping_secret(board: Board, edit: Edit, index: int) -> Iterator[None]:
-    """A secret room stays secret, whatever ways into it the block opens."""
+def keeping_secret(board: Board, edit: Edit, indices: Iterable[int]) -> Iterator[None]:
+    """Those of these rooms that are secret stay so, whatever ways into them the block opens."""
 
-    def room() -> Selection:
+    def room(index: int) -> Selection:
         return Selection.of("room", CellSet(board.rooms[index].cells))
 
-    has_start = room().cells.among(board.markers.get(markers.START_MARKERS[0], ()))
-    was_secret = is_secret(board, room()) and not has_start
+    hidden = [index for index in indices if is_secret(board, room(index))]
     yield
-    if was_secret:
-        SetSecret(room(), True).apply(board, edit)
+    for index in hidden:
+        SetSecret(room(index), True).apply(board, edit)

@@ -16,7 +16,7 @@ from tilewright.grid import Flags
 from tilewright.scene import Scene
 from tilewright.scene.players import players_view, secret_ways
 from tilewright.scene.rock import rock_for_players, without_gates
-from tilewright.scene.source_art import find_art_source
+from tilewright.scene.source_art import public_art
 
 
 class Disguise(NamedTuple):
@@ -42,9 +42,7 @@ def disguise(scene: Scene) -> Disguise:
     with seen.edit() as edit:
         for name in (*markers.START_MARKERS, *markers.GOAL_MARKERS):
             edit.unmark(name)
-    source = find_art_source(board)
-    public = source.without_secrets() if source else None
-    public = public and public.with_tiles_of(board)
+    public = public_art(board)
     if isinstance(public, Attachment) and not np.any(is_way | secret_features(board)):
         # It is drawn only if it shows this terrain, and so has no trap.
         seen.attachments[public.format] = public

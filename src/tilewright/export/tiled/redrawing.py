@@ -48,7 +48,9 @@ def is_art_untouched(document: TiledMap) -> bool:
     if CHECKSUM_PROPERTY in document.properties:
         return bool(document.properties[CHECKSUM_PROPERTY] == art_checksum(document))
     # A map of version 1 has no checksum, so it is compared with a trial drawing.
-    drawn = draw_tiles(roundtrip.embedded_board(document), scale_of(document), has_settings=False)
+    drawn = draw_tiles(
+        roundtrip.embedded_board(document), scale_of(document), is_first_version=True
+    )
     is_same_size = Projection(drawn.geometry).to_json() == document.projection.to_json()
     return is_same_size and _first_decoration_checksum(drawn) == decoration_checksum(document)
 

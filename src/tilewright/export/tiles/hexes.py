@@ -68,9 +68,9 @@ def add_brushes(tile_map: TileMap, terrains: Iterable[Terrain]) -> None:
         tile_map.brushes[terrain.name] = Brush(HEX_COUNT, numbers)
 
 
-def add_hex_layers(tile_map: TileMap, board: Board, *, has_settings: bool = True) -> None:
+def add_hex_layers(tile_map: TileMap, board: Board, *, is_first_version: bool = False) -> None:
     cache = SpriteCache.of(tile_map.geometry)
-    layers = TileLayers(board, board.grid.window, has_settings=has_settings)
+    layers = TileLayers(board, board.grid.window, is_first_version=is_first_version)
     for plane in layers:
         if plane.any():
             _add_layer(tile_map, cache, board, layers, plane)

@@ -11,11 +11,11 @@ def draw_tiles(
     tileset: UserTileset | None = None,
     *,
     has_hex_brushes: bool = False,
-    has_settings: bool = True,
+    is_first_version: bool = False,
 ) -> TileMap:
     """An editor with no brush for hexes gets a tile for each mask instead.
 
-    For `has_settings`, see the atlas's `TileLayers`.
+    For `is_first_version`, see the atlas's `TileLayers`.
     """
     if tileset is not None:
         from tilewright.export.tiles.user import user_tile_map
@@ -33,5 +33,5 @@ def draw_tiles(
         hexes.add_brushes(tile_map, (board.terrains[name] for name in (OPEN, *present)))
     else:
         hexes.add_mask_tiles(tile_map, (board.terrains[name] for name in present))
-    hexes.add_hex_layers(tile_map, board, has_settings=has_settings)
+    hexes.add_hex_layers(tile_map, board, is_first_version=is_first_version)
     return tile_map

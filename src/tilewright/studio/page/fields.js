@@ -1,7 +1,18 @@
 // Form controls for the options that generators and formats declare.
 /** @import {Field} from "./types.js" */
 
-import { make } from "./dom.js";
+import { inWords, make } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const CHOICES = {
+  "even-q": "Flat tops (even-q)",
+  "odd-q": "Flat tops (odd-q)",
+  "even-r": "Pointed tops (even-r)",
+  "odd-r": "Pointed tops (odd-r)",
+  cols: "East joins west",
+  centers: "Through hexes",
+  sides: "Along their sides",
+};
 
 /**
  * @param {Field} field
@@ -17,7 +28,11 @@ function controlFor({ name, kind, choices }, value) {
   if (choices.length > 0) {
     const list = Object.assign(document.createElement("select"), { name });
     if (value === null) list.append(new Option("Default", ""));
-    list.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
+    list.append(
+      ...choices.map(
+        (choice) => new Option(CHOICES[choice] ?? inWords(choice), choice, false, choice === value),
+      ),
+    );
     return list;
   }
   const type = kind === "text" ? "text" : "number";

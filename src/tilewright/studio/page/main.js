@@ -67,6 +67,10 @@ on("done", ({ words }) => {
   clearNotices();
   notify(words);
 });
+// A refusal is about the last attempt.
+canvas.addEventListener("pointerdown", () =>
+  all(".notice.is-error").forEach((each) => each.remove()),
+);
 on("error", ({ words }) => notify(words, true));
 on("board", ({ styles }) => {
   offer(select("style"), [

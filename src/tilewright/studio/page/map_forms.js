@@ -24,13 +24,13 @@ import { scene } from "./stage.js";
 const PRESETS = {
   Dungeon: { layout: "square", cols: 40, rows: 30, fill: "wall", scale: "5 feet" },
   World: { layout: "even-q", cols: 48, rows: 28, fill: "water", scale: "6 miles" },
-  "Open ground": { layout: "square", cols: 30, rows: 20, fill: "open", scale: "" },
+  "Bare floor": { layout: "square", cols: 30, rows: 20, fill: "open", scale: "" },
 };
 /** @type {Record<string, string>} */
 const FILLS = {
   wall: "Solid rock",
   water: "Sea",
-  open: "Open ground",
+  open: "Floor, or open land",
   forest: "",
   hills: "",
   sand: "",

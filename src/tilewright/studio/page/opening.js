@@ -131,10 +131,12 @@ on("question", ({ name, words, isAnswerable, choices }) => {
 on("confirm", ({ words, action, request }) => {
   element("confirm-words").textContent = words;
   button("confirm").textContent = action;
+  button("save-first").hidden = action !== "Discard them";
   button("confirm").onclick = () => send(request.type, request);
   dialog("confirm-dialog").showModal();
 });
 
+button("save-first").onclick = () => setTimeout(() => button("save").click());
 button("open").onclick = () => {
   commitTyping();
   send("list");

@@ -285,7 +285,7 @@ on("countries", ({ names }) => {
 input("country").onchange = () => {
   const name = input("country").value.trim();
   if (name && countries.includes(chosen.country))
-    send("rename_country", { old: chosen.country, new: name });
+    send("rename_region", { attribute: "country", old: chosen.country, new: name });
   countries = countries.filter((each) => each !== chosen.country);
   input("country").value = name || chosen.country;
   choose({ country: input("country").value });

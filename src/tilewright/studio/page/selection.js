@@ -3,7 +3,17 @@
 
 import { camera } from "./camera.js";
 import { on, send } from "./connection.js";
-import { all, button, canvas, element, field, form, inWords, onSubmit } from "./dom.js";
+import {
+  all,
+  button,
+  canvas,
+  commitTyping,
+  element,
+  field,
+  form,
+  inWords,
+  onSubmit,
+} from "./dom.js";
 import {
   ACCENT,
   addLoop,
@@ -19,13 +29,16 @@ import {
 import { marks, redraw, scene } from "./stage.js";
 import { draftOf, showDraft } from "./tools.js";
 
-const FIELDS = ["name", "variety", "rank", "icon", "note", "is_dark", "is_rough"];
+const REGIONS = ["country", "sea_name", "range_name", "forest_name", "river_name"];
+const PAUSE_MS = 600;
+const FIELDS = [...REGIONS, "name", "variety", "rank", "icon", "note", "is_dark", "is_rough"];
 // Screen pixels: a handle's side, and how near to it a press must be.
 const HANDLE = 8;
 const HANDLE_REACH = 12;
 // A larger selection is shown by its box.
 const MOST_CELLS_OUTLINED = 20_000;
 
+const typing = { stroke: crypto.randomUUID(), timer: 0 };
 const thing = form("selected-thing");
 /** @type {Selection | null} */
 let selection = null;
@@ -154,6 +167,7 @@ on("selection", (message) => {
   element("selected-heading").textContent = heading;
   for (const name of FIELDS) showField(name, fields[name], isSameThing);
   showField("secret", isSecret, isSameThing);
+  element("land-stays").hidden = !(kind === "area" && isSecret && !board.isRock);
   element("never-seen").hidden = isSecret !== null;
   for (const each of all("[data-action=turn], [data-action=mirror], [data-action=flip]"))
     each.hidden = !(isArea || (kind === "furniture" && each.dataset.action === "turn"));
@@ -182,20 +196,36 @@ marks.push((pen) => {
   pen.fill(squares);
 });
 
-thing.addEventListener("change", ({ target }) => {
-  const control = /** @type {HTMLInputElement} */ (target);
-  const { name, value, checked, type } = control;
-  control.dataset.kept = value;
+/** @param {HTMLInputElement} control */
+function sendField({ name, value, checked, type }) {
+  clearTimeout(typing.timer);
   if (name === "secret") send("act", { action: checked ? "hide" : "show" });
   else if (name === "variety") {
     const cell = selection?.runs[0].slice(0, 2);
     send("set_attribute", { cell, name: selection?.fields.name, value: value || null });
-  } else
-    send("describe", {
-      id,
-      [name]: type === "checkbox" ? checked : name === "rank" ? Number(value) : value,
-    });
+  } else if (REGIONS.includes(name))
+    send("rename_region", { attribute: name, old: selection?.fields[name], new: value });
+  else {
+    const given = type === "checkbox" ? checked : name === "rank" ? Number(value) : value;
+    send("describe", { id, stroke: typing.stroke, [name]: given });
+  }
+}
+
+thing.addEventListener("change", ({ target }) => {
+  const control = /** @type {HTMLInputElement} */ (target);
+  control.dataset.kept = control.value;
+  sendField(control);
+  typing.stroke = crypto.randomUUID();
 });
+// A name or a note is sent at each pause, so that it outlives a reload or a crash.
+thing.addEventListener("input", ({ target }) => {
+  const control = /** @type {HTMLInputElement} */ (target);
+  const isWorthSending =
+    control.name === "note" || (control.name === "name" && control.value.trim());
+  clearTimeout(typing.timer);
+  if (isWorthSending) typing.timer = window.setTimeout(() => sendField(control), PAUSE_MS);
+});
+window.addEventListener("beforeunload", commitTyping);
 thing.addEventListener("keydown", ({ key, target }) => {
   if (key === "Enter" && target instanceof HTMLInputElement) setTimeout(() => canvas.focus());
 });

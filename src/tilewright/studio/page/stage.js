@@ -39,6 +39,8 @@ export const scene = {
   /** Whether the tiles show only what players or a token know. */
   isPrivate: false,
   forPlayers: false,
+  /** Whether the players' window is to show nothing of this map yet. */
+  isHeld: false,
   /** What players are shown besides what they always see. @type {Set<string>} */
   public: new Set(),
   mode: "",
@@ -189,6 +191,7 @@ function draw() {
     const shown = { tool: scene.tool, for_players: forPlayers, public: [...scene.public] };
     send("view", { box: camera.box, zoom, style: select("style").value || null, ...shown });
   }
+  if (scene.isHeld) return;
   pen.setTransform(zoom, 0, 0, zoom, -left * zoom, -top * zoom);
   Object.assign(pen, {
     textAlign: "center",

@@ -9,6 +9,7 @@ import { TABLE_TOOLS, stroking, toolButtons } from "./tools.js";
 export const IS_PLAYERS_WINDOW = new URLSearchParams(location.search).has("players");
 /** @type {Record<string, string>} */
 const LABELS = {
+  art: "The file's own art, with any secret that is painted in it",
   trap: "Traps",
   locked_door: "Which doors are locked",
   rooms: "Rooms' numbers and names",
@@ -21,10 +22,20 @@ const LABELS = {
 const channel = new BroadcastChannel("players");
 let tool = "reveal";
 let offered = "";
+/** @type {Window | null} */
+let playersWindow = null;
+// The map that the window may show. Any other is held back, unless fog lies over it.
+let releasedId = -1;
+
+function holdBack() {
+  scene.isHeld = IS_PLAYERS_WINDOW && releasedId !== scene.board?.id;
+  element("held").hidden = !scene.isHeld;
+  look();
+}
 
 function share() {
   if (!IS_PLAYERS_WINDOW)
-    channel.postMessage({ style: select("style").value, shown: scene.public });
+    channel.postMessage({ style: select("style").value, shown: scene.public, releasedId });
 }
 
 /** @param {boolean} isOn */
@@ -68,17 +79,28 @@ on("findings", ({ hidden }) => {
   for (const list of all(".also-show .chips")) list.replaceChildren(...hidden.map(choiceFor));
 });
 on("map", () => {
+  holdBack();
   if (IS_PLAYERS_WINDOW) return channel.postMessage("ask");
   // What was shown of one map may be a secret of the next.
   [scene.public, offered] = [new Set(), ""];
   share();
 });
-on("state", ({ hasFog }) => (button("no-fog").disabled = !hasFog));
+on("state", ({ hasFog }) => {
+  button("no-fog").disabled = !hasFog;
+  if (hasFog) releasedId = scene.board?.id ?? -1;
+  const isWaiting =
+    Boolean(playersWindow && !playersWindow.closed) && releasedId !== scene.board?.id;
+  button("players-window").textContent = isWaiting
+    ? "Show this map in their window"
+    : "Open it in a window";
+  holdBack();
+});
 channel.onmessage = (/** @type {MessageEvent} */ { data }) => {
   if (data === "ask") share();
   else if (IS_PLAYERS_WINDOW) {
     [select("style").value, scene.public] = [data.style, data.shown];
-    look();
+    releasedId = Math.max(releasedId, data.releasedId);
+    holdBack();
   }
 };
 
@@ -87,8 +109,12 @@ select("style").addEventListener("change", share);
 input("fog-size").oninput = () => take(tool);
 button("players-view").onclick = () => showPlayersView(!scene.forPlayers);
 button("leave-players-view").onclick = () => showPlayersView(false);
-button("players-window").onclick = () =>
-  window.open(`?players${location.hash}`, "players", "popup,width=1024,height=720");
+button("players-window").onclick = () => {
+  releasedId = scene.board?.id ?? -1;
+  button("players-window").textContent = "Open it in a window";
+  playersWindow = window.open(`?players${location.hash}`, "players", "popup,width=1024,height=720");
+  share();
+};
 button("cover-all").onclick = () => send("set_fog", { is_on: true });
 button("no-fog").onclick = () => send("set_fog", { is_on: false });
 if (IS_PLAYERS_WINDOW) {

@@ -31,7 +31,7 @@ function open(own) {
     new Option("Nothing else", ""),
     ...models.map(({ name }) => new Option(inWords(name), name)),
   );
-  fillIn(definition, { name: own?.name ?? "", like: own?.like ?? "" });
+  fillIn(definition, { name: own?.name.replaceAll("_", " ") ?? "", like: own?.like ?? "" });
   field(definition, "name").readOnly = Boolean(own);
   showRules(own);
   dialog("terrain-dialog").showModal();

@@ -33,7 +33,7 @@ export const PAINT_TOOLS = {
     gesture: "box",
     uses: "paste",
     icon: "M6 3l13 9-6 1 3 6-3 1.5-3-6-4 4z",
-    hint: "Click a room or a thing, or drag a box. Then drag it to move it.",
+    hint: "Click a room, a thing or a named region, or drag a box. Drag what is selected to move it.",
   },
   brush: {
     label: "Brush",
@@ -169,7 +169,7 @@ export const PAINT_TOOLS = {
     gesture: "click",
     uses: "",
     icon: "M2 12c5-8 15-8 20 0-5 8-15 8-20 0M4 20L20 4",
-    hint: "Click anything to keep it from the players, or to show it again. What they miss is purple.",
+    hint: "Click a door, room, passage, town or thing to keep it from the players, or to show it again. What they miss is purple.",
   },
 };
 
@@ -205,7 +205,7 @@ export const TABLE_TOOLS = {
     gesture: "click",
     uses: "",
     icon: "M3 21h18M6 21V3h12v18M6 3l7 3v13l-7 2",
-    hint: "Click a door to open or shut it, or a secret once they have found it.",
+    hint: "Click a door to unlock, open or shut it, or a secret once they have found it.",
   },
 };
 
