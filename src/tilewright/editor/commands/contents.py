@@ -206,7 +206,7 @@ class Describe(Command, tag="describe"):
         if selection.kind == "room":
             edit.describe_room(room_index(board, selection), name=self.name, note=self.note)
         elif self.name == "":
-            raise InputError(f"A {selection.kind} needs a name.")
+            raise InputError(f"The {selection.kind} needs a name. Type one.")
         elif selection.kind == "marker" and self.name not in (None, selection.name):
             edit.unmark(selection.name, cells)
             if cells[0] not in board.markers.get(str(self.name), ()):
