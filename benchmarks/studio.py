@@ -39,11 +39,29 @@ class Case(NamedTuple):
         return f"Studio, {work} to pixels, {self.style}"
 
 
-# For each generator: its options, the zoom that makes a cell about 30 pixels wide, and the cases.
-MAPS: dict[str, tuple[dict[str, Any], float, list[Case]]] = {
-    "world": ({"countries": 6, "sites": 20}, 0.55, [Case("atlas")]),
-    "crypt": ({}, 1, [*map(Case, ("ink", "plain", "print", "tileset")), Case("ink", "marker")]),
-}
+# A generator, its options, the zoom that makes a cell about 30 pixels wide, and the cases.
+MAPS: list[tuple[str, dict[str, Any], float, list[Case]]] = [
+    ("world", {"countries": 6, "sites": 20}, 0.55, [Case("atlas")]),
+    ("crypt", {}, 1, [*map(Case, ("ink", "plain", "print", "tileset")), Case("ink", "marker")]),
+    ("crypt", {}, 1, [Case("tiles")]),
+]
+
+
+def _write_files(board: tw.Board, styles: Sequence[str], folder: Path) -> list[str]:
+    """Returns the studio's arguments."""
+    from tests.support.tiled import layer, tmx
+    from tests.support.tilesets import write_tileset
+
+    tileset = write_tileset(folder, TILES, (32, 32) if "tiles" in styles else (16, 16))
+    if "tiles" not in styles:
+        tw.save(board, folder / "map.twmap")
+        return ["map.twmap", *(["--tileset", tileset.name] if "tileset" in styles else [])]
+    # A map as Tiled saves it, since only such a map has tiles of its own to paint with.
+    size = {"height": board.grid.rows, "width": board.grid.cols}
+    gids = ",".join(map(str, ((board.masks("wall") > 0) + 1).ravel()))
+    text = tmx(layer(gids, **size), '<image source="sheet.png"/><tile id="1" type="wall"/>', **size)
+    (folder / "map.tmx").write_text(text)
+    return ["map.tmx"]
 
 
 def _stroke_times(
@@ -53,14 +71,9 @@ def _stroke_times(
     from playwright.sync_api import sync_playwright
 
     from tests.support.studio import BrowserUser, Server
-    from tests.support.tilesets import write_tileset
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        tw.save(board, Path(folder) / "map.twmap")
-        arguments = ["map.twmap"]
-        if any(case.style == "tileset" for case in cases):
-            arguments += ["--tileset", write_tileset(Path(folder), TILES, (16, 16)).name]
-        server = Server(folder, *arguments)
+        server = Server(folder, *_write_files(board, [case.style for case in cases], Path(folder)))
         try:
             browser = playwright.chromium.launch(executable_path=chromium)
             page = browser.new_page(viewport={"width": 1440, "height": 860})
@@ -87,7 +100,9 @@ def _stroke_time(user: Any, case: Case, case_number: int) -> float:
     page.click(f"[data-tool={case.tool}]")
     page.wait_for_timeout(500)  # for the page to learn that it lacks the new style's tiles
     for number, (x, y) in enumerate(np.ndindex(STROKES // 5, 5)):
-        if case.tool == "brush":
+        if case.style == "tiles":
+            page.locator(".sheet img").click(position={"x": 100, "y": 100})
+        elif case.tool == "brush":
             page.click(f".swatches [value={TERRAINS[number % len(TERRAINS)]}]")
         user.settle()
         page.evaluate(STOPWATCH)
@@ -105,7 +120,7 @@ def strokes() -> Iterator[Result]:
     if chromium is None:
         print("There is no Chromium, so the studio is left out.", file=sys.stderr)
         return
-    for name, (options, zoom, cases) in MAPS.items():
+    for name, options, zoom, cases in MAPS:
         usual = tw.generate(name, seed=10, **options)
         large = tw.generate(name, seed=10, rows=1024, cols=1024, **options)
         times = (_stroke_times(board, zoom, cases, chromium) for board in (usual, large))
