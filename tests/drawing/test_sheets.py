@@ -134,6 +134,7 @@ def test_a_bad_sheet_is_named_with_the_size_expected(tmp_path, name, content, me
         tw.render(jumble(["sand"]), sheets=tmp_path)
 
 
+@pytest.mark.long
 def test_our_classic_sheets_tile_and_are_not_overwritten(tmp_path):
     tw.save_sheets(tmp_path, only="classic")
     for name in tw.STANDARD_TERRAINS:

@@ -68,6 +68,7 @@ def test_only_long_unused_sprites_of_other_versions_are_removed(home):
     assert [(home / name).exists() for name in names] == [False, True, True]
 
 
+@pytest.mark.long
 def test_runs_that_share_a_cache_draw_the_same_picture(home, tmp_path):
     def start(name):
         options = ["--seed", "1", "--rows", "8", "--cols", "9", "-o", tmp_path / name]

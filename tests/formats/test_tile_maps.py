@@ -81,6 +81,7 @@ def test_the_walls_of_a_hex_cave_are_on_their_own_layer():
     assert np.array_equal(tile_map.stands_for("wall")[walls], cave.masks("wall") != 0)
 
 
+@pytest.mark.long
 def test_every_sprite_is_whole_in_its_box():
     tile_map = draw_tiles(world("odd-r"), 0.5)
     pages = pack(tile_map.geometry, tile_map.tiles)

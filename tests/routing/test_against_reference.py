@@ -88,6 +88,7 @@ def test_boards(random, movement):
 
 
 @given(maps.randoms)
+@pytest.mark.long
 def test_what_steps_cross_on_a_board_that_changes(random):
     grid = maps.random_grid(random, longest=9, layouts=("square",) * 8 + tuple(maps.LAYOUTS))
     board, movement = tw.Board(grid), maps.random_movement(random)

@@ -124,6 +124,7 @@ def test_arrays(random, movement):
 
 @settings(max_examples=settings().max_examples // 6)
 @given(maps.randoms)
+@pytest.mark.long
 def test_boards_with_roads_and_one_way_sides_that_change(random):
     grid, movement = random_grid(random), replace(maps.random_movement(random), size=1)
     board = maps.random_board(random, grid, edits=25)

@@ -48,6 +48,7 @@ def test_generate_gives_the_map_of_its_command_and_its_python(launch, visit, fol
     assert eval(page.inner_text("#python")) == expected
 
 
+@pytest.mark.long
 def test_a_sketch_keeps_its_proportions_whatever_size_the_form_had(launch, visit, folder):
     picture = Image.new("RGB", (60, 240), "blue")
     picture.paste("green", (15, 30, 45, 210))

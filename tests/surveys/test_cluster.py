@@ -37,6 +37,7 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
+@pytest.mark.long
 def test_no_seed_is_lost_or_doubled_when_a_worker_is_killed(tmp_path, start):
     dask, card = (sys.executable, "-m", "dask"), tmp_path / "scheduler.json"
     own_ports = ("--port", "0", "--dashboard-address", "127.0.0.1:0")
