@@ -109,6 +109,7 @@ def test_saving_from_within_a_field_saves_what_was_typed(launch, visit, folder):
     assert tw.load(folder / "field.twmap").cell("Ashford") == (1, 2)
 
 
+@pytest.mark.long
 def test_work_that_was_undone_does_not_hide_a_newer_file(launch, call, folder):
     client = call(server := launch())
     client.save("field.twmap")
@@ -122,6 +123,7 @@ def test_work_that_was_undone_does_not_hide_a_newer_file(launch, call, folder):
     assert (client.hello["greeting"], client.board["rows"]) == ("", 2)
 
 
+@pytest.mark.long
 def test_real_work_over_a_changed_file_asks(launch, call, folder):
     client = call(server := launch())
     client.send("stroke", **STROKE)
@@ -139,6 +141,7 @@ def test_real_work_over_a_changed_file_asks(launch, call, folder):
     assert message["rows"] == 2
 
 
+@pytest.mark.long
 def test_a_recovered_workbook_keeps_its_sheets(launch, call, folder):
     book = drawn().parent
     book.create_sheet("Notes")["A1"] = "Due on Friday"
@@ -154,6 +157,7 @@ def test_a_recovered_workbook_keeps_its_sheets(launch, call, folder):
     assert "water" in tw.load(folder / "maze.xlsx").layers()
 
 
+@pytest.mark.long
 def test_a_dropped_tiled_map_is_recovered_and_exported_with_its_tiles(launch, call, folder, corpus):
     client = call(server := launch())
     (desert,) = corpus.glob("tiled/**/desert.tmx")
@@ -189,6 +193,7 @@ def test_a_tiled_map_is_saved_in_place_after_a_resize_is_undone(launch, call, fo
     assert (folder / "own.tmx").read_text() == text
 
 
+@pytest.mark.long
 def test_what_is_painted_while_a_map_is_generated_is_not_left_without_asking(launch, call):
     client = call(launch())
     client.send("generate", generator="world", seed=1)

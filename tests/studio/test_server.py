@@ -37,6 +37,7 @@ def test_only_the_launched_page_gets_in(launch):
             server.socket(**wrong)
 
 
+@pytest.mark.long
 def test_a_busy_port_is_named(launch, folder):
     port = launch().port
     command = [sys.executable, "-m", "tilewright", "studio", "--no-browser", "--port", port]
@@ -89,6 +90,7 @@ def test_nothing_outside_the_folder_is_read_or_written(launch, call, folder):
     assert set(outside.iterdir()) == before
 
 
+@pytest.mark.long
 def test_it_exports_every_format_and_asks_before_replacing_a_file(launch, call, folder):
     client = call(launch())
     for item in client.hello["formats"]:
@@ -119,6 +121,7 @@ def test_a_studio_that_ends_with_all_saved_leaves_nothing_behind(launch, call, f
     assert [path.name for path in folder.iterdir()] == ["field.twmap"]
 
 
+@pytest.mark.long
 def test_it_asks_before_edits_or_a_changed_file_are_lost(launch, call, folder):
     client = call(launch())
     client.send("stroke", **STROKE)
@@ -143,6 +146,7 @@ def test_a_second_studio_on_one_map_is_refused_and_another_points_to_its_work(la
     assert "studio field.twmap" in studio_on(folder / "other.twmap").greeting
 
 
+@pytest.mark.long
 def test_the_page_gets_the_command_that_makes_its_map(launch, call):
     client = call(launch())
     client.send("generate", generator="world", seed=3, options={"rows": 20, "shape": "islands"})
@@ -157,6 +161,7 @@ def test_the_page_gets_the_command_that_makes_its_map(launch, call):
     assert client.next("board")["code"] is None
 
 
+@pytest.mark.long
 def test_a_module_in_the_folder_is_not_imported_by_a_worker(launch, call, folder):
     client = call(launch())
     (folder / "signal.py").write_text("raise SystemExit")
