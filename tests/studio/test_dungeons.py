@@ -256,6 +256,42 @@ def test_a_secret_room_stays_secret_however_it_is_changed(tmp_path, has_door):
         assert rock[session.board.rooms[1].cells.indices].all(), "\n".join(drawn(session))
 
 
+def drain_a_channel(session):
+    session.use("brush", (4, 5), (4, 6), terrain="water")
+    session.use("fill", (4, 5), terrain="open")
+
+
+def paste_floor(session):
+    session.select((5, 2), (5, 4))
+    session.act("copy")
+    session.act("paste", (4, 5))
+
+
+WAYS_THROUGH_A_WALL = {
+    "brush": lambda session: session.use("brush", (4, 4), (4, 6), terrain="open"),
+    "rectangle": lambda session: session.use("rectangle", (2, 4), (5, 6), terrain="open"),
+    "fill": drain_a_channel,
+    "erase": lambda session: session.use("erase", (4, 4), (4, 6)),
+    "new room": lambda session: session.use("room", (3, 5), (5, 6)),
+    "wider room": lambda session: session.use("room", (3, 3), (5, 6)),
+    "paste": paste_floor,
+}
+
+
+@pytest.mark.parametrize("way", WAYS_THROUGH_A_WALL)
+def test_no_tool_digs_a_secret_room_open(tmp_path, way):
+    session = Session(tmp_path, blank(10, 14, fill="wall"))
+    session.use("room", (1, 1), (8, 4))
+    session.use("marker", (1, 1), marker="start")
+    session.use("room", (2, 7), (8, 11))
+    session.use("corridor", (8, 3), (8, 8))
+    session.use("secret", (4, 9))
+    session.send("choose")
+    WAYS_THROUGH_A_WALL[way](session)
+    assert not session.board.masks("wall")[4, 5:7].any()
+    assert tw.players_version(session.board).masks("wall")[2:9, 7:12].all()
+
+
 def test_a_secret_goes_with_the_goal_and_stays_with_a_passage(two_rooms):
     session, passage = two_rooms, doors_of(two_rooms.board, "corridor")[3]
     session.use("marker", (1, 1), marker="start")

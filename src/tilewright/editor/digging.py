@@ -90,14 +90,19 @@ def fill_in(board: Board, edit: Edit, cells: CellSet, *, is_rock: bool) -> None:
 # Corridors
 
 
+def corridor_bounds(grid: Grid, ends: Iterable[Cell]) -> CellSet:
+    """The cells that a corridor between any of these may take."""
+    return CellSet.of_window(CellSet(list(ends)).window.grown(DETOUR).within(grid.window))
+
+
 def corridor_between(board: Board, first: Cell, last: Cell, *, keeps_apart: bool) -> Cells:
     """The way with the fewest bends that goes through walls, and not along them.
 
     One that `keeps_apart` goes far around other floor, so as to make no new way into it.
     """
-    grid = board.grid
-    window = CellSet([first, last]).window.grown(DETOUR).within(grid.window)
-    part, every = Grid(*window.shape, grid._layout_from(*window[:2])), CellSet.of_window(window)
+    grid, every = board.grid, corridor_bounds(board.grid, [first, last])
+    window = every.window
+    part = Grid(*window.shape, grid._layout_from(*window[:2]))
     is_wall = tag_flags(board, every.cells, "wall").reshape(window.shape)
     is_room = room_cells(board, window).holds(*every.cells.indices).reshape(window.shape)
     is_blocked = terrain_flags(board, every.cells, is_obstacle).reshape(window.shape) & ~is_wall

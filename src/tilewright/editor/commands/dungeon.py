@@ -1,6 +1,5 @@
 """Commands that build a dungeon: rooms, corridors, doors and locks."""
 
-from collections.abc import Sequence
 from itertools import count
 
 from tilewright.board import OPEN, Board, Edit, Outline, markers
@@ -8,7 +7,7 @@ from tilewright.board.queries import has_numbers
 from tilewright.board.rooms import outline_around
 from tilewright.editor import digging
 from tilewright.editor.commands.base import Command, RowCol, SomeCells
-from tilewright.editor.commands.secrets import keeping_secret
+from tilewright.editor.commands.secrets import hiding_new_ways, keeping_secret
 from tilewright.editor.digging import CORRIDOR, DOOR, LOCKED_DOOR
 from tilewright.editor.painting import (
     clear_attributes,
@@ -17,7 +16,6 @@ from tilewright.editor.painting import (
     is_tagged,
     overlapping_rooms,
     paint,
-    tag_flags,
     terrain_flags,
 )
 from tilewright.errors import InputError
@@ -46,7 +44,8 @@ class AddRoom(Command, tag="add_room"):
             raise InputError(
                 "Drag across the cells of a new room, or click a room's corner to notch it."
             )
-        digging.dig_floor(board, edit, cells, cells)
+        with hiding_new_ways(board, edit, cells.cells):
+            digging.dig_floor(board, edit, cells, cells)
         edit.add_room(markers.ROOM, Outline.rectangle(*window[:2], *window.shape))
 
 
@@ -109,7 +108,8 @@ def reshape_room(board: Board, edit: Edit, index: int, outline: Outline) -> None
         for cell, side in digging.exits_of(board, before)
         if cell in after or not after.among(digging.straight_neighbors(board.grid, cell))
     }
-    with keeping_secret(board, edit, [index]):
+    around = digging.corridor_bounds(board.grid, [*before, *after, *(cell for cell, _ in exits)])
+    with hiding_new_ways(board, edit, around.cells), keeping_secret(board, edit, index):
         edit._change_room(index, outline=outline)
         digging.fill_in(board, edit, lost, is_rock=is_rock)
         digging.dig_floor(board, edit, gained, after)
@@ -169,12 +169,8 @@ class DigCorridor(Command, tag="dig_corridor"):
             first, last = (
                 digging.snapped_to_floor(board, *ends) for ends in ((first, last), (last, first))
             )
-        with keeping_secret(board, edit, _rooms_near(board, [first, last], digging.DETOUR + 1)):
+        with hiding_new_ways(board, edit, digging.corridor_bounds(board.grid, [first, last]).cells):
             digging.dig_corridor(board, edit, first, last, keeps_apart=False)
-
-
-def _rooms_near(board: Board, cells: Sequence[RowCol], reach: int) -> list[int]:
-    return overlapping_rooms(board, CellSet.of_window(CellSet(cells).window.grown(reach)))
 
 
 class SetDoor(Command, tag="set_door"):
@@ -191,9 +187,7 @@ class SetDoor(Command, tag="set_door"):
             for name in board.tile(cell).markers
             if markers.is_lock(name)
         }
-        # Changing a door is a choice, but one that breaks through a wall must give no room away.
-        is_new_way = tag_flags(board, cells, "wall").any()
-        with keeping_secret(board, edit, _rooms_near(board, self.cells, 1) if is_new_way else []):
+        with hiding_new_ways(board, edit, cells):
             paint(board, edit, OPEN, cells)
             paint(board, edit, self.terrain or CORRIDOR, cells)
         for name in locks:

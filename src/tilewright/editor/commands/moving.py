@@ -13,7 +13,7 @@ from tilewright.board.rooms import renumbered
 from tilewright.editor import digging
 from tilewright.editor.commands.base import Command, RowCol
 from tilewright.editor.commands.contents import SINGLE_MARKERS, is_clear_floor, no_room_for
-from tilewright.editor.commands.secrets import keeping_secret
+from tilewright.editor.commands.secrets import hiding_new_ways, keeping_secret
 from tilewright.editor.commands.tiles import follow_tiles, painted_over, turn_tiles
 from tilewright.editor.painting import (
     background,
@@ -88,7 +88,8 @@ class Clip(NamedTuple):
         landing = self.landing(board, placing)
         if selection.kind != "area":
             self._make_way(board, edit, CellSet(landing))
-        with _keeping_ground(board, edit, piece, pasting.on_map(board.grid, landing)[0]):
+        under = pasting.on_map(board.grid, landing)[0]
+        with hiding_new_ways(board, edit, under), _keeping_ground(board, edit, piece, under):
             covered = edit.paste(
                 piece,
                 placing.at,
@@ -145,7 +146,8 @@ def _lift(board: Board, edit: Edit, selection: Selection) -> None:
         return
     is_rock, left = is_cut_from_rock(board), background(board, cells)
     edit.set_rooms(renumbered(dict(pasting.rooms_without(board.rooms, cells))))
-    clear(board, edit, cells, OPEN if selection.kind == "room" else left)
+    with hiding_new_ways(board, edit, cells.cells):
+        clear(board, edit, cells, OPEN if selection.kind == "room" else left)
     if selection.kind == "room":
         digging.fill_in(board, edit, cells, is_rock=is_rock)
     clear_attributes(board, edit, (markers.ROUGH, markers.DARK), cells.cells)
@@ -207,7 +209,7 @@ class Move(Command, tag="move"):
             _restore_numbers(board, edit, before, moved)
             return
         index = room_index(board, selection)
-        with keeping_secret(board, edit, [index]):
+        with keeping_secret(board, edit, index):
             ways = _close_exits(board, edit, selection)
             covered = clip.put(board, edit, self.placing)
             for cell, end in ways:
@@ -232,7 +234,8 @@ class Move(Command, tag="move"):
         if end is not None:
             nearest = min(room, key=lambda cell: grid.distance(cell, end))
             start = doorway if doorway in grid else nearest
-            digging.dig_corridor(board, edit, start, end, keeps_apart=True)
+            with hiding_new_ways(board, edit, digging.corridor_bounds(grid, [start, end]).cells):
+                digging.dig_corridor(board, edit, start, end, keeps_apart=True)
         if has_wall and is_tagged(clip.piece, old, "door"):
             with _keeping_ground(board, edit, clip.piece, Cells(doorway)):
                 edit.paste(clip.piece, doorway, cells=[old], anchor=old)

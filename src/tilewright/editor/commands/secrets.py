@@ -1,7 +1,10 @@
 """The one switch that keeps anything from the players, or shows it to them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
+
+from numpy.typing import NDArray
 
 from tilewright.board import OPEN, Board, Edit, markers
 from tilewright.board.nearby import block_of
@@ -10,7 +13,15 @@ from tilewright.editor import digging
 from tilewright.editor.commands.base import Command
 from tilewright.editor.commands.contents import change_place
 from tilewright.editor.digging import DOOR, LOCKED_DOOR, SECRET_DOOR
-from tilewright.editor.painting import clear_attributes, is_tagged, paint, tag_flags
+from tilewright.editor.painting import (
+    clear_attributes,
+    is_obstacle,
+    is_tagged,
+    overlapping_rooms,
+    paint,
+    tag_flags,
+    terrain_flags,
+)
 from tilewright.editor.selection import Selection, place_of
 from tilewright.errors import InputError
 from tilewright.grid import Cell, Cells, CellSet
@@ -100,14 +111,45 @@ class SetSecret(Command, tag="set_secret"):
         edit.set_attribute(markers.SECRET, cells.array[~is_door], "true" if is_text else True)
 
 
+def _room(board: Board, index: int) -> Selection:
+    return Selection.of("room", CellSet(board.rooms[index].cells))
+
+
 @contextmanager
-def keeping_secret(board: Board, edit: Edit, indices: Iterable[int]) -> Iterator[None]:
-    """Those of these rooms that are secret stay so, whatever ways into them the block opens."""
-
-    def room(index: int) -> Selection:
-        return Selection.of("room", CellSet(board.rooms[index].cells))
-
-    hidden = [index for index in indices if is_secret(board, room(index))]
+def keeping_secret(board: Board, edit: Edit, index: int) -> Iterator[None]:
+    """A secret room stays so, wherever the block moves it or its walls."""
+    was_secret = is_secret(board, _room(board, index))
     yield
-    for index in hidden:
-        SetSecret(room(index), True).apply(board, edit)
+    if was_secret:
+        SetSecret(_room(board, index), True).apply(board, edit)
+
+
+def _with_secrets_nearby(board: Board, indices: list[int]) -> Iterator[int]:
+    """A quick first test, as filling a large map's rock touches thousands of rooms."""
+    planes: list[NDArray[Any]] = [
+        masks for terrain, masks in board._planes() if "secret" in terrain.tags
+    ]
+    planes += (
+        [board.has_attribute(markers.SECRET)] if markers.SECRET in board.attribute_names else []
+    )
+    for index in indices:
+        around = board.rooms[index].outline.window.grown(1).within(board.grid.window)
+        if any(plane[around.slices].any() for plane in planes):
+            yield index
+
+
+@contextmanager
+def hiding_new_ways(board: Board, edit: Edit, cells: Cells) -> Iterator[None]:
+    """Any way into a secret room that the block digs through these cells is secret too.
+
+    Rooms are found again by their floor, as the block may cut or renumber them.
+    """
+    walls = CellSet(cells.array[terrain_flags(board, cells, is_obstacle)])
+    near = overlapping_rooms(board, CellSet.of_window(walls.window.grown(1))) if walls else []
+    rooms = (_room(board, index) for index in _with_secrets_nearby(board, near))
+    floors = [room.cells for room in rooms if is_secret(board, room)]
+    yield
+    for floor in floors:
+        for room in [_room(board, index) for index in overlapping_rooms(board, floor)]:
+            if floor.holds(*room.cells.cells.indices).all() and not _is_entrance(board, room):
+                SetSecret(room, True).apply(board, edit)

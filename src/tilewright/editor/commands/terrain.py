@@ -8,6 +8,7 @@ import numpy as np
 from tilewright.board import IMPASSABLE, Board, Edit, Terrain, markers
 from tilewright.board.pasting import Rim, set_sides
 from tilewright.editor.commands.base import Command, RowCol, SomeCells
+from tilewright.editor.commands.secrets import hiding_new_ways
 from tilewright.editor.painting import (
     clear,
     clear_attributes,
@@ -34,7 +35,7 @@ class Paint(Command, tag="paint"):
 
     def apply(self, board: Board, edit: Edit) -> None:
         cells = board._addresses.cells(Cells(self.cells))
-        (replace_terrain if self.keeps_contents else paint)(board, edit, self.terrain, cells)
+        _paint(board, edit, self.terrain, cells, keeps_contents=self.keeps_contents)
         if self.is_rough:
             edit.set_attribute(markers.ROUGH, cells, True)
 
@@ -52,7 +53,15 @@ class Fill(Command, tag="fill"):
             if board.terrains[name].kind == "area":
                 is_alike &= (masks != 0) == bool(masks[start])
         cells = flood(board.grid, is_alike, start)
-        (replace_terrain if self.keeps_contents else paint)(board, edit, self.terrain, cells)
+        _paint(board, edit, self.terrain, cells, keeps_contents=self.keeps_contents)
+
+
+def _paint(board: Board, edit: Edit, name: str, cells: Cells, *, keeps_contents: bool) -> None:
+    if keeps_contents:
+        replace_terrain(board, edit, name, cells)
+        return
+    with hiding_new_ways(board, edit, cells):
+        paint(board, edit, name, cells)
 
 
 class Erase(Command, tag="erase"):
@@ -61,7 +70,9 @@ class Erase(Command, tag="erase"):
     cells: SomeCells
 
     def apply(self, board: Board, edit: Edit) -> None:
-        clear(board, edit, CellSet(board._addresses.cells(Cells(self.cells))))
+        cells = board._addresses.cells(Cells(self.cells))
+        with hiding_new_ways(board, edit, cells):
+            clear(board, edit, CellSet(cells))
 
 
 class RemoveTerrain(Command, tag="remove_terrain"):
@@ -72,7 +83,8 @@ class RemoveTerrain(Command, tag="remove_terrain"):
         terrain, cells = terrain_named(board, self.terrain), CellSet(board.cell(self.cell))
         if "town" in terrain.tags:
             remove_towns(board, edit, cells)
-        erase_terrain(board, edit, terrain, cells.cells)
+        with hiding_new_ways(board, edit, cells.cells):
+            erase_terrain(board, edit, terrain, cells.cells)
 
 
 class Link(Command, tag="link"):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tilewright.board import Board, Edit
 from tilewright.editor.commands.base import Command, RowCol, SomeCells
+from tilewright.editor.commands.secrets import hiding_new_ways
 from tilewright.editor.painting import flood
 from tilewright.editor.tile_terrain import update_terrain
 from tilewright.editor.user_tiles import (
@@ -18,7 +19,7 @@ from tilewright.editor.user_tiles import (
     tiled_source,
 )
 from tilewright.errors import InputError, quote
-from tilewright.grid import CellsLike
+from tilewright.grid import Cells, CellsLike
 from tilewright.io.tiled import gids, wang
 from tilewright.io.tiled.layers import read_gids, write_gids
 
@@ -125,7 +126,9 @@ def _paint(board: Board, edit: Edit, brush: str, layer: str, cells: NDArray[Any]
             write_gids(edit, layer, places[is_new], painted[is_new])
     else:
         _erase_topmost(board, edit, tiles, cells)
-    update_terrain(board, edit, cells[((cells >= 0) & (cells < board.shape)).all(axis=1)], since)
+    on_map = cells[((cells >= 0) & (cells < board.shape)).all(axis=1)]
+    with hiding_new_ways(board, edit, Cells(on_map)):
+        update_terrain(board, edit, on_map, since)
 
 
 def _erase_topmost(board: Board, edit: Edit, tiles: MapTiles, cells: NDArray[Any]) -> None:
