@@ -72,6 +72,17 @@ def test_a_dropped_map_finds_its_tilesets_and_its_export_opens(tmp_path):
     assert (exported, tw.render(exported, style="tiles")) == (board, tw.render(board))
 
 
+def test_two_dropped_files_of_one_name_are_not_taken_for_each_other(tmp_path):
+    folder = Folder(tmp_path, None)
+    with pytest.raises(tw.InputError, match=r"Two of the files are called .a\.png"):
+        folder.map_among(drop(folder, {**PROJECT, "winter/a.png": png("white")}))
+    winter = TILESET.replace("img/", "winter/").replace("<tileset", '<tileset firstgid="3"')
+    for second in ('<tileset firstgid="3" source="winter/a.tsx"/>', winter):
+        (name,) = drop(folder, {"x.tmx": MAP.replace("<layer", f"{second}<layer")})
+        with pytest.raises(tw.InputError, match="Two of the files are called"):
+            folder.load(folder.file(name), ReadOptions())
+
+
 def test_a_dropped_tileset_finds_its_pictures(tmp_path):
     folder, rules = Folder(tmp_path, None), 'tileset = "../tilesets/a.tsx"\n[tiles]\nopen = 0'
     *_, name = drop(folder, {**PROJECT, "t.toml": rules})

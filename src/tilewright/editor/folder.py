@@ -13,6 +13,7 @@ from tilewright.api import formats
 from tilewright.board import Board
 from tilewright.editor.file_kinds import SortedFiles, files_below, sort_files
 from tilewright.errors import InputError, quote
+from tilewright.io.dependencies import same_name_error
 from tilewright.io.format import ReadOptions
 
 OWN_FOLDER, UPLOADS = ".tilewright-studio", ".uploads"
@@ -115,7 +116,11 @@ class Folder:
 
     def map_among(self, names: Iterable[str]) -> str | None:
         """Which of these uploads is the map. A picture is one only if it came by itself."""
-        given = {self._uploads / PureWindowsPath(name).name: name for name in names}
+        given: dict[Path, str] = {}
+        for name in names:
+            if (path := self._uploads / PureWindowsPath(name).name) in given:
+                raise same_name_error(path.name)
+            given[path] = name
         found = self._sort(files_below(self._uploads), is_flat=True)
         maps = found.maps if len(given) > 1 else [*found.maps, *found.pictures, *found.unknown]
         return next((name for path, name in given.items() if path in maps), None)

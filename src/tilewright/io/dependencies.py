@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tilewright import files
-from tilewright.errors import InputError
+from tilewright.errors import InputError, quote
+from tilewright.files.images import is_image
 
 
 def resolve(folder: str, reference: str) -> str:
@@ -21,6 +22,13 @@ def is_within_reach(path: Path) -> bool:
     except InputError:
         return False
     return True
+
+
+def same_name_error(name: str) -> InputError:
+    return InputError(
+        f"Two of the files are called {quote(name)}, and dropped files lose their folders. "
+        "Copy them, in their folders, into the studio's folder, and open the map from there."
+    )
 
 
 class Dependencies:
@@ -48,6 +56,7 @@ class Dependencies:
     def read(self, name: str) -> bytes:
         if name not in self.contents:
             path = self.path_of(name)
+            self._check_distinct(name)
             if self.folder is not None:
                 files.check_confined(path)
             # Unlike Path.exists, this function does not raise on a bad name.
@@ -57,3 +66,24 @@ class Dependencies:
                 )
             self.contents[name] = files.read_bytes(path)
         return self.contents[name]
+
+    def keep_picture(self, name: str) -> int:
+        """Keep a file if it is there and is a picture. Returns how many bytes that read.
+
+        A document from a stranger may name any file, which must not travel on in a saved board.
+        """
+        if name in self.contents:
+            return 0
+        self._check_distinct(name)
+        try:
+            content = self.read(name)
+        except InputError:  # a missing picture matters only when the map is drawn
+            return 0
+        if not is_image(content):
+            del self.contents[name]
+        return len(content)
+
+    def _check_distinct(self, name: str) -> None:
+        base = posixpath.basename(name)
+        if self._is_flat and base in map(posixpath.basename, self.contents):
+            raise same_name_error(base)

@@ -1,6 +1,5 @@
 """The user's tileset as a board keeps it: as an attachment of its own, or within a Tiled map."""
 
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -9,7 +8,6 @@ from weakref import WeakKeyDictionary
 from tilewright import files
 from tilewright.board import Attachment, Board
 from tilewright.errors import InputError
-from tilewright.files.images import is_image
 from tilewright.grid import Window
 from tilewright.io.dependencies import Dependencies, resolve
 from tilewright.io.tiled import reader
@@ -36,10 +34,7 @@ def attach(board: Board, path: Path, *, is_flat: bool = False) -> None:
     # A Tiled map embeds all of a collection's pictures, and not only those that the rules name.
     for tile in tileset.parsed.tiles.values():
         if tile.image:
-            name = resolve(tileset.parsed.folder, tile.image)
-            with suppress(InputError):
-                if not is_image(dependencies.read(name)):
-                    del dependencies.contents[name]
+            dependencies.keep_picture(resolve(tileset.parsed.folder, tile.image))
     attachment = TilesetAttachment(FORMAT, path.name, dict(dependencies.contents))
     board.attachments[FORMAT] = attachment
     if is_flat:  # no map can refer to its pictures where they lie

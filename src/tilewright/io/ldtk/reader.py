@@ -1,6 +1,5 @@
 """Reads one level of an LDtk project as a board, which keeps the project as an attachment."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from tilewright import files
@@ -83,11 +82,12 @@ def _files_of(project: Project) -> dict[str, bytes]:
     paths = {
         table.get(key) for table in tables for key in PICTURE_KEYS if type(table.get(key)) is str
     }
+    total = sum(map(len, dependencies.contents.values()))
     for name in sorted(resolve("", str(path)) for path in paths):
-        with suppress(InputError):
-            if is_image(content := dependencies.read(name)):
-                kept[name] = content
-        if sum(map(len, dependencies.contents.values())) > files.LARGEST_FILE:
+        total += dependencies.keep_picture(name)
+        if is_image(content := dependencies.contents.get(name, b"")):
+            kept[name] = content
+        if total > files.LARGEST_FILE:
             raise InputError(
                 f"The project's levels and pictures have over {files.LARGEST_FILE:,} bytes in all, "
                 "which is the limit. Remove those that it does not use."

@@ -14,7 +14,6 @@ from tilewright.board.markers import GOAL_MARKERS, START_MARKERS
 from tilewright.board.queries import has_tag
 from tilewright.board.terrain import THIN_WALL
 from tilewright.errors import InputError, Message, Option, count_of, listing, quote
-from tilewright.files.images import is_image
 from tilewright.grid import Flags, Window
 from tilewright.io.attachments import attach, options_of, read_again, with_facts
 from tilewright.io.dependencies import Dependencies
@@ -241,16 +240,9 @@ def _has_ignored_offset(layer: Layer, document: TiledMap) -> bool:
 
 
 def _read_pictures(document: TiledMap) -> None:
-    """Routes need none of them, so a missing one matters only when the map is drawn."""
-    contents = document.dependencies.contents
-    total = sum(map(len, contents.values()))
-    for name in [name for name in document.picture_names() if name not in contents]:
-        with suppress(InputError):
-            content = document.dependencies.read(name)
-            total += len(content)
-            # A map from a stranger may name any file, which must not travel on in a saved board.
-            if not is_image(content):
-                del contents[name]
+    total = sum(map(len, document.dependencies.contents.values()))
+    for name in document.picture_names():
+        total += document.dependencies.keep_picture(name)
         if total > files.LARGEST_FILE:
             raise InputError(
                 f"The map's tilesets and pictures have over {files.LARGEST_FILE:,} bytes in all, "
