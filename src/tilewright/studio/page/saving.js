@@ -25,6 +25,7 @@ let state = null;
 /** @type {Format[]} */
 let formats = [];
 let isExport = false;
+let isSaveWaiting = false;
 let lastExported = ".png";
 
 const chosen = () => formats.find(({ extension }) => extension === select("save-format").value);
@@ -103,6 +104,12 @@ function askName(title) {
   input("save-name").select();
 }
 
+function save() {
+  isSaveWaiting = !state;
+  if (state?.hasFile) send("save", { name: state.name });
+  else if (state) askName("Save");
+}
+
 /** @param {import("./types.js").Incoming["file_preview"]} preview */
 function showPreview({ png, text, caption, notes = [], error }) {
   const lines = [caption, ...notes].map((line) => make("p", {}, line ?? ""));
@@ -123,13 +130,17 @@ on("hello", (hello) => {
   element("save-folder").textContent = `In ${hello.folder}`;
   formats = hello.formats;
 });
-on("state", (latest) => (state = latest));
+// A new map's state follows its pixels. Until then, the name at hand is the earlier map's.
+on("board", () => (state = null));
+on("state", (latest) => {
+  state = latest;
+  if (isSaveWaiting) save();
+});
 on("file_preview", showPreview);
 
 button("save").onclick = () => {
   commitTyping();
-  if (state?.hasFile) send("save", { name: state.name });
-  else askName("Save");
+  save();
 };
 button("save-as").onclick = () => {
   commitTyping();
